@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+)
+
+const versionHelp = `Usage: minired version
+
+Prints this build's version, and the version of Redis that it answers like.
+
+Example:
+  minired version`
+
+func init() {
+	subcommands = append(subcommands, subcommand{"version", 70, "print the version", runVersion})
+}
+
+func runVersion(_ context.Context, console console, args []string) (status, error) {
+	if _, err := parseFlags(flag.NewFlagSet("version", flag.ContinueOnError), versionHelp, console, args); err != nil {
+		return statusBadInput, err
+	}
+	version := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		version = build.Main.Version
+	}
+	fmt.Fprintf(console.out, "minired %s, answering like Redis %s, built with %s\n", version, "8.8.0", runtime.Version())
+	return statusHolds, nil
+}
