@@ -1,0 +1,62 @@
+package call
+
+import (
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/pubsub"
+	"github.com/minired/minired/internal/resp"
+	"github.com/minired/minired/internal/tracking"
+)
+
+// Client is the state of one connection.
+type Client struct {
+	ID              int64
+	Addr, LocalAddr string
+	Name            string
+	DB              int
+	// Reply writes to the connection. Its RESP3 field is the client's protocol.
+	Reply resp.Reply
+	Link  Link
+	// Internal marks the test's own client, which needs no password and which no one else sees.
+	Internal bool
+
+	Created, LastActive int64 // Unix milliseconds
+	LastCommand         *Command
+
+	Transaction *Transaction // nil outside MULTI
+	Watcher     keyspace.Watcher
+	Subscriber  pubsub.Subscriber
+	Tracking    tracking.State
+	Monitor     bool
+}
+
+// Link is the engine's side of a connection.
+type Link interface {
+	// Push returns where to write an out-of-band message. It is sent after the reply in progress.
+	pubsub.Inbox
+	// Blocked reports whether the client waits, in a blocking command or before a held one.
+	Blocked() bool
+	// Unblock ends a blocking command as a timeout would, or with an error.
+	Unblock(with error) bool
+	// Disconnect closes the connection once the replies so far, and the one in progress, are sent.
+	Disconnect()
+	// Buffered returns the bytes that wait to be run, and those that wait to be read by the client.
+	Buffered() (in, out int)
+}
+
+// Transaction is the commands queued since MULTI.
+type Transaction struct {
+	Queue   []Queued
+	Refused bool // a command could not be queued, so EXEC will fail
+}
+
+// Queued is one command of a transaction.
+type Queued struct {
+	Command *Command
+	Args    []string
+}
+
+// EndTransaction leaves MULTI and forgets the watched keys.
+func (c *Client) EndTransaction() {
+	c.Transaction = nil
+	c.Watcher.Reset()
+}

@@ -1,0 +1,71 @@
+package call
+
+import "strings"
+
+// Handler runs a command. It either writes one reply or returns an error, whose text is the reply.
+type Handler func(c *Context) error
+
+// Command is one row of the command table.
+type Command struct {
+	Name  string // in lower case; a subcommand's is "parent|name"
+	Arity int    // the number of arguments with the name, or minus the least number
+	Flags Flags
+	ACL   string // the categories that Flags do not imply, as in "@list"
+	Tips  string // hints for cluster clients, separated by spaces
+	Keys  []KeySpec
+	// FindKeys overrides Keys, for commands whose keys or their use depend on options.
+	FindKeys func(args []string) []KeyRef
+
+	Syntax  string // what follows the name, as redis-cli hints it
+	Since   string // the first version of Redis with the command
+	Summary string
+	Cost    string // its complexity
+
+	Run         Handler // nil in a command that only holds subcommands
+	Subcommands []*Command
+
+	// NewTable fills in the rest.
+	Group  string // the family, as COMMAND DOCS names it
+	Parent *Command
+	Index  int // dense from 0 over commands and subcommands, for statistics and permissions
+}
+
+// Flags are a command's properties, in the order in which COMMAND INFO lists them.
+type Flags uint32
+
+// The flags.
+const (
+	Write Flags = 1 << iota
+	ReadOnly
+	DenyOOM
+	Admin
+	PubSub
+	NoScript
+	Blocking
+	Loading
+	Stale
+	SkipMonitor
+	SkipSlowlog
+	Asking
+	Fast
+	NoAuth
+	NoMandatoryKeys
+	NoAsyncLoading
+	NoMulti
+	MovableKeys
+	AllowBusy
+
+	// MayWrite marks a command that CLIENT PAUSE WRITE holds though it lacks Write. COMMAND INFO hides it.
+	MayWrite
+	// Unimplemented marks a Redis command that minired lacks.
+	Unimplemented
+)
+
+// Is reports whether the command has any of the flags.
+func (c *Command) Is(flags Flags) bool { return c.Flags&flags != 0 }
+
+// Unordered reports whether Redis leaves the order of the reply's elements open.
+func (c *Command) Unordered() bool { return strings.Contains(c.Tips, "nondeterministic_output_order") }
+
+// Accepts reports whether the arity allows this many arguments, counting the name.
+func (c *Command) Accepts(args int) bool { return args == c.Arity || c.Arity < 0 && args >= -c.Arity }

@@ -1,0 +1,77 @@
+// Package call is what a handler sees: its arguments, its client, its server and its reply,
+// and the type of the table's rows.
+package call
+
+import (
+	"github.com/minired/minired/internal/data"
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/resp"
+)
+
+// Origin is who issued a command.
+type Origin uint8
+
+// The origins. Only FromClient may block.
+const (
+	FromClient Origin = iota
+	FromExec
+	FromScript // or from a custom command
+)
+
+// Context is one run of one command. A handler must not keep it.
+//
+// A handler may keep its arguments, unless its command is both ReadOnly and Fast:
+// those borrow the connection's buffer, so that GET allocates nothing.
+type Context struct {
+	Server  *Server
+	Client  *Client
+	DB      *keyspace.DB
+	Reply   *resp.Reply
+	Command *Command
+	Argv    []string // with the name; a handler that blocks may rewrite it for its rerun
+	Origin  Origin
+	Rerun   bool  // the command blocked earlier, and one of its keys has changed
+	Wait    *Wait // set by Block
+}
+
+// Now is the time of the command in Unix milliseconds. It stands still in a transaction or script.
+func (c *Context) Now() int64 { return c.Server.Keyspace.Now }
+
+// Call runs a resolved command inside this one, through the same dispatch, and writes its reply
+// or its error to reply. It returns the error too.
+func (c *Context) Call(origin Origin, command *Command, args []string, reply *resp.Reply) error {
+	return c.Server.Engine.Call(c.Client, origin, command, args, reply)
+}
+
+// Wait is what a blocked command waits for.
+type Wait struct {
+	Keys []string
+	// Type is what a key must hold for the command to be run again.
+	Type data.Type
+	// OnDelete runs it again when a key is deleted or changes type, too.
+	OnDelete bool
+	// Timeout is in milliseconds; 0 is for ever.
+	Timeout int64
+	// TimedOut writes the reply for a timeout. By default that is a null array.
+	TimedOut func(reply *resp.Reply)
+	// RetryAt, if not 0, is a time in Unix milliseconds at which to run the command again anyway.
+	RetryAt int64
+}
+
+// CanBlock reports whether Block would wait.
+func (c *Context) CanBlock() bool { return c.Origin == FromClient }
+
+// Block parks the client, in place of a reply: return c.Block(…). The engine runs the handler again
+// when a key is ready, first come first served; if it blocks again it keeps its place and its deadline.
+// In a transaction or script the command times out at once.
+func (c *Context) Block(wait Wait) error {
+	if wait.TimedOut == nil {
+		wait.TimedOut = (*resp.Reply).NullArray
+	}
+	if c.CanBlock() {
+		c.Wait = &wait
+	} else {
+		wait.TimedOut(c.Reply)
+	}
+	return nil
+}

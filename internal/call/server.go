@@ -1,0 +1,60 @@
+package call
+
+import (
+	"math/rand/v2"
+
+	"github.com/minired/minired/internal/clock"
+	"github.com/minired/minired/internal/config"
+	"github.com/minired/minired/internal/fault"
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/pubsub"
+	"github.com/minired/minired/internal/resp"
+	"github.com/minired/minired/internal/tracking"
+)
+
+// Server is the state that all clients share. Only the holder of the engine's lock touches it.
+// Its parts are ready when zero or made on first use, because a fixture must start in microseconds.
+type Server struct {
+	Engine   Engine
+	Commands *Table
+	Config   config.Config
+	Keyspace *keyspace.Keyspace
+	Clients  map[int64]*Client // by ID; sort before showing
+	PubSub   pubsub.Hub
+	Tracking tracking.Table
+	Scripts  Scripts
+	Faults   fault.Plan
+	Rand     *rand.Rand
+
+	Clock   clock.Clock
+	Now     int64 // the clock's reading for this command, in Unix microseconds
+	Started int64 // in Unix microseconds
+
+	// Current is the client whose command is running, or nil when the clock acts.
+	Current *Client
+}
+
+// Engine is what handlers may ask of the engine that runs them.
+type Engine interface {
+	// Call is Context.Call.
+	Call(client *Client, origin Origin, command *Command, args []string, reply *resp.Reply) error
+	// Permit says why a client may not run a command inside a transaction or script, if it may not.
+	Permit(client *Client, origin Origin, command *Command, args []string) error
+	// Yield lets other clients in during a long script. Commands without AllowBusy get the error.
+	Yield(busy error)
+	// Closing reports whether the server is being closed, so that a long command should give up.
+	Closing() bool
+	// Pause holds all commands, or only those that write, until a time in Unix microseconds.
+	// A time that has passed ends the pause.
+	Pause(until int64, all bool)
+	// Shutdown closes the server as SHUTDOWN does.
+	Shutdown()
+	// Lacks reports that a client asked for something unimplemented, and returns the error to reply with.
+	Lacks(what string) error
+}
+
+// Leave ends what a client has going on the server, as RESET and disconnecting do.
+func (s *Server) Leave(client *Client) {
+	client.EndTransaction()
+	s.PubSub.Leave(&client.Subscriber)
+}

@@ -1,0 +1,110 @@
+package call
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// maxNameLength is longer than any command's name with its subcommand's.
+const maxNameLength = 64
+
+// Family is the commands of one group, or some of them.
+type Family struct {
+	Group    string
+	Commands []*Command
+}
+
+// Table finds commands by name. It does not change once made, so servers share one.
+type Table struct {
+	byName map[string]*Command
+	all    []*Command
+}
+
+// NewTable indexes the commands of some families.
+func NewTable(families ...Family) *Table {
+	t := &Table{byName: map[string]*Command{}}
+	for _, family := range families {
+		for _, command := range family.Commands {
+			t.add(command, family.Group, nil)
+		}
+	}
+	return t
+}
+
+// With returns a table that has one more command.
+func (t *Table) With(group string, command *Command) *Table {
+	extended := &Table{maps.Clone(t.byName), slices.Clone(t.all)}
+	extended.add(command, group, nil)
+	return extended
+}
+
+func (t *Table) add(command *Command, group string, parent *Command) {
+	command.Group, command.Parent, command.Index = group, parent, len(t.all)
+	if replaced := t.byName[command.Name]; replaced != nil {
+		command.Index = replaced.Index
+		t.all[command.Index] = command
+	} else {
+		t.all = append(t.all, command)
+	}
+	t.byName[command.Name] = command
+	for _, subcommand := range command.Subcommands {
+		t.add(subcommand, group, command)
+	}
+}
+
+// All returns the commands and subcommands by Index, the Unimplemented ones too.
+func (t *Table) All() []*Command { return t.all }
+
+// Named finds "name" or "parent|name" in any letter case, or returns nil.
+func (t *Table) Named(name string) *Command { return t.child("", name) }
+
+func (t *Table) child(parent, name string) *Command {
+	if len(parent)+len(name) >= maxNameLength {
+		return nil
+	}
+	key := append(make([]byte, 0, maxNameLength), parent...)
+	if parent != "" {
+		key = append(key, '|')
+	}
+	for i := range len(name) {
+		key = append(key, lower(name[i]))
+	}
+	return t.byName[string(key)]
+}
+
+// Resolve finds the command or subcommand that args call. With an error for the
+// wrong number of arguments it returns the command too; with any other, nil.
+func (t *Table) Resolve(args []string) (*Command, error) {
+	command := t.Named(args[0])
+	if command == nil || command.Parent != nil {
+		return nil, unknownCommand(args)
+	}
+	if command.Subcommands != nil && len(args) > 1 {
+		parent := command
+		if command = t.child(parent.Name, args[1]); command == nil {
+			return nil, Errorf("unknown subcommand '%s'. Try %s HELP.", clip(args[1], echoLimit), strings.ToUpper(parent.Name))
+		}
+	}
+	if !command.Accepts(len(args)) {
+		return command, WrongArity(command.Name)
+	}
+	return command, nil
+}
+
+// echoLimit is how many bytes of a client's text an error repeats.
+const echoLimit = 128
+
+func unknownCommand(args []string) error {
+	name := clip(args[0], echoLimit)
+	if len(args) == 1 {
+		return Errorf("unknown command '%s'", name)
+	}
+	echoed := ""
+	for i := 1; i < len(args) && len(echoed) < echoLimit; i++ {
+		echoed += "'" + clip(args[i], echoLimit-len(echoed)) + "' "
+	}
+	return Errorf("unknown command '%s', with args beginning with: %s", name, echoed)
+}
+
+func clip(text string, limit int) string { return CString(text[:min(len(text), limit)]) }

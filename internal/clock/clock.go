@@ -1,0 +1,40 @@
+// Package clock is the one source of a server's time.
+package clock
+
+import "time"
+
+// Clock flows with the process's clock or stands still, and can be moved forward either way.
+// Its readings are microseconds since the Unix epoch, and never go back.
+type Clock struct {
+	base    int64
+	started time.Time // when the clock read base; zero while frozen
+}
+
+// New returns a clock frozen at an instant or, given the zero time, one that flows from now.
+func New(frozenAt time.Time) Clock {
+	if !frozenAt.IsZero() {
+		return Clock{base: frozenAt.UnixMicro()}
+	}
+	now := time.Now()
+	return Clock{base: now.UnixMicro(), started: now}
+}
+
+// Read returns the time.
+func (c *Clock) Read() int64 {
+	if c.Frozen() {
+		return c.base
+	}
+	return c.base + time.Since(c.started).Microseconds()
+}
+
+// Frozen reports whether the clock stands still.
+func (c *Clock) Frozen() bool { return c.started.IsZero() }
+
+// Freeze stops the clock where it is.
+func (c *Clock) Freeze() { *c = Clock{base: c.Read()} }
+
+// Thaw lets the clock flow on from where it is.
+func (c *Clock) Thaw() { *c = Clock{base: c.Read(), started: time.Now()} }
+
+// Advance moves the clock forward. A negative duration does nothing.
+func (c *Clock) Advance(by time.Duration) { c.base += max(by.Microseconds(), 0) }

@@ -1,0 +1,78 @@
+package keyspace
+
+import (
+	"unsafe"
+
+	"github.com/minired/minired/internal/data"
+)
+
+// String is a key that holds a string, or nothing yet.
+type String struct {
+	handle[*data.Buffer] // without a buffer until the string is edited in place
+	text                 string
+}
+
+// String looks up a string.
+func (db *DB) String(key string) (String, error) {
+	s := String{handle: handle[*data.Buffer]{db: db, key: key}}
+	r := db.use(key)
+	if r == nil {
+		return s, nil
+	}
+	if item(r).Type() != data.String {
+		return s, ErrWrongType
+	}
+	s.value, _ = r.value().(*data.Buffer)
+	s.text, s.exists = r.text, true
+	return s, nil
+}
+
+// Text returns the string, which is empty for a missing key.
+func (s *String) Text() string {
+	if s.value != nil {
+		return string(s.value.Bytes)
+	}
+	return s.text
+}
+
+// Bytes returns the string without copying it. The caller must neither change nor keep it.
+func (s *String) Bytes() []byte {
+	if s.value != nil {
+		return s.value.Bytes
+	}
+	return unsafe.Slice(unsafe.StringData(s.text), len(s.text))
+}
+
+// Edit returns the string for a change in place, creating it if need be.
+func (s *String) Edit(event string) *data.Buffer {
+	if s.exists && s.value == nil {
+		s.value = &data.Buffer{Bytes: []byte(s.text)}
+		r := s.db.records.Find(s.key)
+		r.text, r.extend(s.key).value = "", s.value
+	}
+	return s.edit(func(*data.Limits) *data.Buffer { return new(data.Buffer) }, event)
+}
+
+// Update gives the key a new text and keeps its deadline, as INCR does.
+func (s *String) Update(text, event string) {
+	if !s.exists {
+		s.db.SetString(s.key, text, false, event)
+	} else {
+		r := s.db.records.Find(s.key)
+		if r.text = text; r.extra != nil {
+			r.extra.value = nil
+		}
+		s.db.record(Change{Key: s.key, Class: StringClass, Event: event})
+	}
+	s.text, s.value, s.exists = text, nil, true
+}
+
+// SetString stores a string under a key, in place of a value of any type.
+func (db *DB) SetString(key, text string, keepDeadline bool, event string) {
+	r := db.overwrite(key, data.String)
+	r.text = text
+	if !keepDeadline {
+		db.setDeadline(key, r, NoDeadline)
+	}
+	db.record(Change{Key: key, Class: StringClass, Event: event})
+}
