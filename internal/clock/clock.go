@@ -38,3 +38,6 @@ func (c *Clock) Thaw() { *c = Clock{base: c.Read(), started: time.Now()} }
 
 // Advance moves the clock forward. A negative duration does nothing.
 func (c *Clock) Advance(by time.Duration) { c.base += max(by.Microseconds(), 0) }
+
+// Offset is how far a flowing clock is ahead of the process's.
+func (c *Clock) Offset() int64 { return c.base - c.started.UnixMicro() }

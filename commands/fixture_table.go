@@ -1,0 +1,5 @@
+package commands
+
+import "github.com/minired/minired/internal/call"
+
+var fixtureCommands = call.Family{Group: "minired", Commands: []*call.Command{}}

@@ -1,0 +1,5 @@
+package commands
+
+import "github.com/minired/minired/internal/call"
+
+var scriptCommands = call.Family{Group: "scripting", Commands: []*call.Command{}}

@@ -1,0 +1,5 @@
+package commands
+
+import "github.com/minired/minired/internal/call"
+
+var serverCommands = call.Family{Group: "server", Commands: []*call.Command{}}

@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/resp"
+)
+
+// Peer is the far end of a connection. The engine calls it under its lock,
+// so its methods must neither block nor call the engine.
+type Peer interface {
+	// Send takes replies. It must copy what it keeps.
+	Send(data []byte)
+	// Unread is the number of bytes that Send has had to keep, for the output limits.
+	Unread() int
+	// Alive reports whether the client is still there. It is asked before a blocked client is served.
+	Alive() bool
+	// Close ends the connection, after what was sent.
+	Close()
+}
+
+// Conn is one client of an Engine.
+type Conn struct {
+	engine *Engine
+	peer   Peer
+	client call.Client
+
+	requests resp.Requests
+	args     []string
+	running  bool  // one of its commands is in progress
+	wait     *wait // or parked
+	closed   bool
+
+	out       resp.Buffer
+	pushes    resp.Buffer // kept apart so that none lands inside a reply
+	pushReply resp.Reply
+	listed    bool // in engine.unsent
+	hungUp    bool // peer.Close was called
+}
+
+// Connect adds a client. The addresses are labels for CLIENT LIST.
+func (e *Engine) Connect(peer Peer, remoteAddr, localAddr string) *Conn {
+	e.lock()
+	defer e.unlock()
+	e.lastID++
+	c := e.newConn(peer)
+	c.client.ID, c.client.Addr, c.client.LocalAddr = e.lastID, remoteAddr, localAddr
+	e.state.Clients[c.client.ID] = &c.client
+	e.welcome(c)
+	if e.closing.Load() {
+		c.disconnect()
+	}
+	return c
+}
+
+func (e *Engine) newConn(peer Peer) *Conn {
+	c := &Conn{engine: e, peer: peer}
+	now := e.state.Keyspace.Now
+	c.client = call.Client{Link: link{c}, Created: now, LastActive: now}
+	c.client.Reply.Sink, c.pushReply.Sink = &c.out, &c.pushes
+	c.client.Subscriber.Inbox = c.client.Link
+	return c
+}
+
+// Write takes bytes from the client, in pieces of any size, and runs the commands that they complete.
+// Those that follow a blocked command wait for it; Write does not.
+func (c *Conn) Write(data []byte) {
+	e := c.engine
+	e.mu.Lock()
+	defer e.unlock()
+	if c.closed {
+		return
+	}
+	c.requests.Add(data)
+	c.run()
+	if int64(c.requests.Buffered()) > e.state.Config.ClientQueryBufferLimit {
+		c.disconnect()
+	}
+}
+
+// Close says that the client has left. A command that it is blocked in takes nothing.
+func (c *Conn) Close() {
+	c.engine.mu.Lock()
+	defer c.engine.unlock()
+	c.disconnect()
+}
+
+func (c *Conn) disconnect() {
+	if c.closed {
+		return
+	}
+	e := c.engine
+	c.closed = true
+	e.unpark(c)
+	e.state.Leave(&c.client)
+	delete(e.state.Clients, c.client.ID)
+	c.willSend()
+}
+
+// link is the connection as handlers see it.
+type link struct{ *Conn }
+
+func (l link) Disconnect() { l.disconnect() }
+
+func (l link) Blocked() bool { return l.wait != nil }
+
+func (l link) Buffered() (in, out int) {
+	return l.requests.Buffered(), len(l.out.Data) + len(l.pushes.Data) + l.peer.Unread()
+}
+
+func (l link) Push() *resp.Reply {
+	l.willSend()
+	l.pushReply.RESP3 = l.client.Reply.RESP3
+	return &l.pushReply
+}

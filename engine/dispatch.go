@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/resp"
+)
+
+const keptArgs = 1 << 10
+
+// run takes the client's commands in turn, until they run out or one has to wait.
+func (c *Conn) run() {
+	e := c.engine
+	for c.wait == nil && !c.closed && !c.running {
+		raw, err := c.requests.Next(resp.Limits{
+			MaxBulk: e.state.Config.ProtoMaxBulkLen, Anonymous: e.needsAuth(&c.client),
+		})
+		if err != nil {
+			c.client.Reply.Error(err.Error())
+			c.disconnect()
+		}
+		if raw == nil {
+			return
+		}
+		args := c.borrow(raw)
+		c.running = true // the clock must not start this client's next command before this one
+		e.tick()
+		c.step(func() { c.dispatch(args) })
+		clear(args)
+		e.settle()
+		if len(c.out.Data) > outputChunk {
+			e.sendOutput()
+		}
+	}
+}
+
+// borrow views arguments as strings without copying them. They must be owned before they are kept.
+func (c *Conn) borrow(raw [][]byte) []string {
+	args := slices.Grow(c.args[:0], len(raw))
+	if cap(args) <= keptArgs {
+		c.args = args
+	}
+	for _, arg := range raw {
+		args = append(args, unsafe.String(unsafe.SliceData(arg), len(arg)))
+	}
+	return args
+}
+
+// own copies borrowed arguments in place. The slice itself is still the connection's.
+func own(args []string) []string {
+	for i, arg := range args {
+		args[i] = strings.Clone(arg)
+	}
+	return args
+}
+
+// step does one piece of work for a client. A panic in it costs that connection and no more.
+func (c *Conn) step(work func()) {
+	e := c.engine
+	replied, depth := len(c.out.Data), e.depth
+	c.running, e.state.Current = true, &c.client
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.out.Data, e.depth = c.out.Data[:replied], depth
+			c.client.Reply.Error(fmt.Sprintf("ERR minired: panic: %v", cause))
+			c.disconnect()
+		}
+		e.commandEnded()
+		c.running, e.state.Current = false, nil
+		c.appendPushes()
+		c.willSend()
+	}()
+	if !c.closed {
+		work()
+	}
+}
+
+// dispatch refuses, postpones, queues or runs one command that came from the client.
+func (c *Conn) dispatch(args []string) {
+	e, client := c.engine, &c.client
+	command, err := e.state.Commands.Resolve(args)
+	client.LastCommand, client.LastActive = command, e.state.Keyspace.Now
+	if err == nil {
+		err = e.admit(client, command, args)
+	}
+	switch {
+	case err != nil:
+		e.refuse(client, command, args, err)
+	case e.isPaused(client, command):
+		e.holdForPause(c, own(slices.Clone(args)))
+	case client.Transaction != nil && !steersTransaction(command):
+		queued := call.Queued{Command: command, Args: own(slices.Clone(args))}
+		client.Transaction.Queue = append(client.Transaction.Queue, queued)
+		client.Reply.Status("QUEUED")
+	default:
+		if !command.Is(call.ReadOnly) || !command.Is(call.Fast) {
+			own(args)
+		}
+		if blocked, args := e.runForClient(c, command, args, false); blocked != nil {
+			e.block(c, command, slices.Clone(args), blocked)
+		}
+	}
+}
+
+// runForClient returns what the command waits for if it blocked, and the arguments for its rerun.
+func (e *Engine) runForClient(c *Conn, command *call.Command, args []string, rerun bool) (*call.Wait, []string) {
+	context := e.enter(&c.client, call.FromClient, command, args, &c.client.Reply)
+	defer e.leave()
+	context.Rerun = rerun
+	_ = e.execute(context) // the client has the error as its reply
+	return context.Wait, context.Argv
+}
+
+func (h host) Call(client *call.Client, origin call.Origin, command *call.Command, args []string, reply *resp.Reply) error {
+	h.state.Keyspace.Commit()
+	context := h.enter(client, origin, command, args, reply)
+	defer h.leave()
+	return h.execute(context)
+}
+
+func (e *Engine) enter(client *call.Client, origin call.Origin, command *call.Command, args []string, reply *resp.Reply) *call.Context {
+	if e.depth == len(e.contexts) {
+		e.contexts = append(e.contexts, new(call.Context))
+	}
+	context := e.contexts[e.depth]
+	e.depth++
+	*context = call.Context{
+		Server: &e.state, Client: client, DB: e.state.Keyspace.DB(client.DB),
+		Reply: reply, Command: command, Argv: args, Origin: origin,
+	}
+	return context
+}
+
+func (e *Engine) leave() {
+	e.depth--
+	e.contexts[e.depth].Argv = nil
+}
+
+func steersTransaction(command *call.Command) bool {
+	switch command.Name {
+	case "exec", "discard", "multi", "watch", "quit", "reset":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+// Package engine runs Redis commands one at a time, for any number of clients, on one clock.
+// It has no sockets and no goroutines of its own: bytes go in through [Conn.Write], and replies
+// come out through a [Peer]. Most tests want package server, which puts connections around it.
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/minired/minired/commands"
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/clock"
+	"github.com/minired/minired/internal/config"
+	"github.com/minired/minired/internal/deadline"
+	"github.com/minired/minired/internal/keyspace"
+)
+
+// Options configure an Engine. The zero Options are valid.
+type Options struct {
+	// Seed decides every random reply.
+	Seed uint64
+	// FrozenAt, if set, stops the clock at that instant. Otherwise time flows.
+	FrozenAt time.Time
+}
+
+// Engine is one Redis server's data and clients. Its methods are safe for concurrent use.
+type Engine struct {
+	mu      sync.Mutex
+	state   call.Server
+	closing atomic.Bool
+
+	lastID   int64
+	contexts []*call.Context // reused, one for each level of nesting
+	depth    int
+	busy     error // set while a script has let other clients in
+
+	waiters  map[waitKey]*waitQueue
+	ready    []*waitQueue // whose keys changed during this command
+	timeouts deadline.Queue[*Conn]
+	pause    pause
+	resumed  []*Conn // whose wait has ended, and who may have sent more commands meanwhile
+	unsent   []*Conn // who have output to send
+
+	catchingUp bool // state.Now is stepping through past deadlines
+	alarm      *time.Timer
+	alarmAt    int64
+}
+
+// New returns an empty engine.
+func New(options Options) *Engine {
+	e := &Engine{alarmAt: deadline.Never}
+	e.state = call.Server{
+		Engine:   host{e},
+		Commands: commands.Table(),
+		Config:   config.Default(),
+		Clients:  map[int64]*call.Client{},
+		Rand:     rand.New(rand.NewPCG(options.Seed, 0)),
+		Clock:    clock.New(options.FrozenAt),
+	}
+	e.state.Keyspace = keyspace.New(&e.state.Config.Limits, host{e})
+	e.setNow(e.state.Clock.Read())
+	e.state.Started = e.state.Now
+	return e
+}
+
+// Close ends any running script and disconnects every client.
+func (e *Engine) Close() {
+	e.closing.Store(true)
+	e.mu.Lock()
+	defer e.unlock()
+	e.disconnectAll()
+}
+
+// Inspect runs a function between two commands. It is for minired's own packages:
+// the type of its argument is internal, and nothing about that type is promised.
+func (e *Engine) Inspect(inspect func(*call.Server)) {
+	e.lock()
+	defer e.unlock()
+	inspect(&e.state)
+	e.state.Keyspace.Commit()
+	e.settle()
+	e.tick()
+}
+
+func (e *Engine) disconnectAll() {
+	byID := func(a, b *call.Client) int { return cmp.Compare(a.ID, b.ID) }
+	for _, client := range slices.SortedFunc(maps.Values(e.state.Clients), byID) {
+		client.Link.Disconnect()
+	}
+}
+
+// lock takes the engine and brings it up to the present.
+func (e *Engine) lock() {
+	e.mu.Lock()
+	e.tick()
+}
+
+// unlock finishes what the holder of the lock has set off, and lets go.
+func (e *Engine) unlock() {
+	defer e.mu.Unlock()
+	e.runResumed()
+	e.sendOutput()
+	e.setAlarm()
+}
+
+// host is the engine as handlers and the keyspace see it, so that Engine need not export those methods.
+type host struct{ *Engine }
+
+func (h host) Closing() bool { return h.closing.Load() }
+
+func (h host) Shutdown() {
+	h.closing.Store(true)
+	h.disconnectAll()
+}
+
+func (h host) Lacks(what string) error { return call.NotImplemented(what) }
+
+func (h host) Yield(busy error) {
+	current := h.state.Current
+	h.busy = busy
+	h.sendOutput()
+	h.mu.Unlock()
+	runtime.Gosched()
+	h.mu.Lock()
+	h.busy, h.state.Current = nil, current
+}

@@ -1,0 +1,74 @@
+package engine
+
+import "github.com/minired/minired/internal/resp"
+
+const (
+	// Replies to a pipeline are handed over in pieces of about this size, and no larger buffer is kept.
+	outputChunk = 64 << 10
+
+	// maxUnread stands in for Redis's "no limit", because the memory is the user's test process's.
+	maxUnread = 1 << 30
+)
+
+func (c *Conn) willSend() {
+	if !c.listed {
+		c.listed = true
+		c.engine.unsent = append(c.engine.unsent, c)
+	}
+}
+
+func (e *Engine) sendOutput() {
+	var unfinished []*Conn
+	for i := 0; i < len(e.unsent); i++ {
+		if c := e.unsent[i]; c.running {
+			unfinished = append(unfinished, c)
+		} else {
+			c.listed = false
+			c.send()
+		}
+	}
+	clear(e.unsent)
+	e.unsent = append(e.unsent[:0], unfinished...)
+}
+
+// send hands over the output, and cuts off a client that has stopped reading.
+func (c *Conn) send() {
+	c.appendPushes()
+	if len(c.out.Data) > 0 && !c.hungUp {
+		c.peer.Send(c.out.Data)
+		if c.overLimit() {
+			c.disconnect()
+		}
+	}
+	empty(&c.out)
+	if c.closed && !c.hungUp {
+		c.hungUp = true
+		c.requests = resp.Requests{}
+		c.peer.Close()
+	}
+}
+
+func (c *Conn) overLimit() bool {
+	settings := &c.engine.state.Config
+	limit := settings.NormalOutputLimit
+	if c.client.Subscriber.Active() || c.client.Monitor {
+		limit = settings.PubSubOutputLimit
+	}
+	if limit == 0 {
+		limit = maxUnread
+	}
+	return int64(c.peer.Unread()) > limit
+}
+
+func (c *Conn) appendPushes() {
+	if len(c.pushes.Data) > 0 {
+		c.out.Data = append(c.out.Data, c.pushes.Data...)
+		empty(&c.pushes)
+	}
+}
+
+func empty(buffer *resp.Buffer) {
+	if buffer.Data = buffer.Data[:0]; cap(buffer.Data) > 2*outputChunk {
+		buffer.Data = nil
+	}
+}

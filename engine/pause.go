@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/minired/minired/internal/call"
+)
+
+// pause is the state of CLIENT PAUSE.
+type pause struct {
+	until int64
+	all   bool
+	held  map[*Conn]*wait
+	order []*Conn
+}
+
+func (h host) Pause(until int64, all bool) {
+	p := &h.pause
+	if until > h.state.Now {
+		if p.until <= h.state.Now {
+			*p = pause{}
+		}
+		p.until, p.all = max(p.until, until), p.all || all
+		return
+	}
+	for _, c := range p.order {
+		if c.wait != nil && c.wait == p.held[c] {
+			h.timeouts.Set(&c.wait.timer, h.state.Now)
+		}
+	}
+	*p = pause{}
+}
+
+func (e *Engine) isPaused(client *call.Client, command *call.Command) bool {
+	if e.pause.until <= e.state.Now || client.Internal {
+		return false
+	}
+	writes := func(queued call.Queued) bool { return queued.Command.Is(call.Write | call.MayWrite) }
+	if command.Name == "exec" && client.Transaction != nil && slices.ContainsFunc(client.Transaction.Queue, writes) {
+		return true
+	}
+	return e.pause.all || writes(call.Queued{Command: command})
+}
+
+func (e *Engine) holdForPause(c *Conn, args []string) {
+	p := &e.pause
+	e.hold(c, p.until, func() { c.dispatch(args) })
+	if p.held == nil {
+		p.held = map[*Conn]*wait{}
+	}
+	p.held[c], p.order = c.wait, append(p.order, c)
+}

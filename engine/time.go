@@ -1,0 +1,97 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/minired/minired/internal/deadline"
+)
+
+// Advance moves the clock forward. Keys expire and blocked commands time out on the way, in order.
+func (e *Engine) Advance(by time.Duration) {
+	e.lock()
+	defer e.unlock()
+	e.state.Clock.Advance(by)
+	e.tick()
+}
+
+// Now returns the time on the engine's clock.
+func (e *Engine) Now() time.Time {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return time.UnixMicro(e.state.Clock.Read())
+}
+
+// NextDeadline returns when the next key or field expires or the next wait times out, if any will.
+func (e *Engine) NextDeadline() (time.Time, bool) {
+	e.lock()
+	defer e.unlock()
+	next := min(e.timeouts.Next(), microseconds(e.state.Keyspace.NextDeadline()))
+	return time.UnixMicro(next), next != deadline.Never
+}
+
+// tick reads the clock, and does what was due before that, each thing at its own time.
+func (e *Engine) tick() {
+	if e.catchingUp || e.busy != nil {
+		return
+	}
+	now := e.state.Clock.Read()
+	e.catchingUp = true
+	for next := e.nextWake(); next <= now; next = e.nextWake() {
+		e.setNow(next)
+		if next < e.timeouts.Next() || next == e.nextExpiry() {
+			e.state.Keyspace.ExpireDue()
+			e.commandEnded()
+		} else {
+			e.wake(e.timeouts.First())
+		}
+		e.settle()
+		e.runResumed()
+	}
+	e.catchingUp = false
+	e.setNow(now)
+}
+
+func (e *Engine) nextWake() int64 { return min(e.timeouts.Next(), e.nextExpiry()) }
+
+// nextExpiry is put off by a pause, during which the data must not change.
+func (e *Engine) nextExpiry() int64 { return max(microseconds(e.state.Keyspace.Wake()), e.pause.until) }
+
+func (e *Engine) setNow(now int64) {
+	e.state.Now = max(e.state.Now, now)
+	e.state.Keyspace.Now = e.state.Now / 1000
+}
+
+// setAlarm arranges for the next deadline to be met even if no command comes.
+func (e *Engine) setAlarm() {
+	next := e.nextWake()
+	if e.closing.Load() || e.state.Clock.Frozen() || next == deadline.Never || e.busy != nil {
+		if e.alarmAt != deadline.Never {
+			e.alarm.Stop()
+			e.alarmAt = deadline.Never
+		}
+		return
+	}
+	if next -= e.state.Clock.Offset(); next >= e.alarmAt {
+		return
+	}
+	const longest = 24 * time.Hour // a deadline centuries away would overflow a Duration
+	wait := time.Duration(min(e.nextWake()-e.state.Clock.Read(), longest.Microseconds())) * time.Microsecond
+	if e.alarmAt = next; e.alarm == nil {
+		e.alarm = time.AfterFunc(wait, e.ring)
+	} else {
+		e.alarm.Reset(wait)
+	}
+}
+
+func (e *Engine) ring() {
+	e.lock()
+	defer e.unlock()
+	e.alarmAt = deadline.Never
+}
+
+func microseconds(milliseconds int64) int64 {
+	if milliseconds > deadline.Never/1000 {
+		return deadline.Never
+	}
+	return milliseconds * 1000
+}
