@@ -7,12 +7,16 @@ import (
 )
 
 // welcome prepares a new connection.
-func (e *Engine) welcome(*Conn) {}
+func (e *Engine) welcome(c *Conn) { e.state.SignOut(&c.client) }
 
-func (e *Engine) needsAuth(*call.Client) bool { return false }
+func (e *Engine) needsAuth(client *call.Client) bool { return e.state.NeedsAuth(client) }
 
 // admit says why a client may not run a command now, checking in Redis's order.
 func (e *Engine) admit(client *call.Client, command *call.Command, args []string) error {
+	client.BeginRequest()
+	if e.needsAuth(client) && !command.Is(call.NoAuth) {
+		return call.Error("NOAUTH Authentication required.")
+	}
 	if client.Transaction != nil && command.Is(call.NoMulti) {
 		return call.Errorf("Command not allowed inside a transaction")
 	}
@@ -36,6 +40,8 @@ func (h host) Permit(*call.Client, call.Origin, *call.Command, []string) error {
 
 // refuse answers a command that will not run. The command is nil if it is unknown.
 func (e *Engine) refuse(client *call.Client, command *call.Command, args []string, why error) {
+	client.BeginRequest()
+	defer client.EndRequest()
 	switch {
 	case command == nil && (call.IsWord(args[0], "post") || call.IsWord(args[0], "host:")):
 		client.Link.Disconnect() // a web page is sending HTTP to this port

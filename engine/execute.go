@@ -6,6 +6,7 @@ import "github.com/minired/minired/internal/call"
 func (e *Engine) execute(c *call.Context) error {
 	space := e.state.Keyspace
 	space.Reading = c.Command.Is(call.ReadOnly)
+	space.NoTouch = c.Client.NoTouch && c.Command.Name != "touch"
 	err := c.Command.Run(c)
 	space.Reading = false
 	if err != nil {
@@ -13,5 +14,8 @@ func (e *Engine) execute(c *call.Context) error {
 	}
 	space.Commit()
 	e.trackReads(c)
+	if c.Origin == call.FromClient && !c.Rerun {
+		c.Client.EndRequest()
+	}
 	return err
 }

@@ -1,6 +1,9 @@
 package call
 
 import (
+	"strings"
+
+	"github.com/minired/minired/internal/acl"
 	"github.com/minired/minired/internal/keyspace"
 	"github.com/minired/minired/internal/pubsub"
 	"github.com/minired/minired/internal/resp"
@@ -19,8 +22,18 @@ type Client struct {
 	// Internal marks the test's own client, which needs no password and which no one else sees.
 	Internal bool
 
+	User          *acl.User // nil in the Internal client until it authenticates
+	Authenticated bool
+
+	LibName, LibVersion string
+	NoEvict, NoTouch    bool
+	ReadOnly            bool // after READONLY, in cluster mode
+	Muting              Muting
+
 	Created, LastActive int64 // Unix milliseconds
 	LastCommand         *Command
+	Commands            int64 // how many it has run
+	Traffic             Traffic
 
 	Transaction *Transaction // nil outside MULTI
 	Watcher     keyspace.Watcher
@@ -28,6 +41,9 @@ type Client struct {
 	Tracking    tracking.State
 	Monitor     bool
 }
+
+// Traffic counts the bytes of connections.
+type Traffic struct{ In, Out int64 }
 
 // Link is the engine's side of a connection.
 type Link interface {
@@ -60,3 +76,22 @@ func (c *Client) EndTransaction() {
 	c.Transaction = nil
 	c.Watcher.Reset()
 }
+
+// UserName is the name of the client's user.
+func (c *Client) UserName() string {
+	if c.User == nil {
+		return acl.DefaultName
+	}
+	return c.User.Name
+}
+
+// Protocol is 2 or 3.
+func (c *Client) Protocol() int {
+	if c.Reply.RESP3 {
+		return 3
+	}
+	return 2
+}
+
+// OnUnixSocket tells by the address, which Redis writes as the socket's path and port 0.
+func (c *Client) OnUnixSocket() bool { return strings.HasSuffix(c.Addr, ":0") }

@@ -1,8 +1,12 @@
 package call
 
 import (
+	"cmp"
+	"maps"
 	"math/rand/v2"
+	"slices"
 
+	"github.com/minired/minired/internal/acl"
 	"github.com/minired/minired/internal/clock"
 	"github.com/minired/minired/internal/config"
 	"github.com/minired/minired/internal/fault"
@@ -25,6 +29,7 @@ type Server struct {
 	Scripts  Scripts
 	Faults   fault.Plan
 	Rand     *rand.Rand
+	ACL      acl.Registry
 
 	Clock   clock.Clock
 	Now     int64 // the clock's reading for this command, in Unix microseconds
@@ -57,4 +62,21 @@ type Engine interface {
 func (s *Server) Leave(client *Client) {
 	client.EndTransaction()
 	s.PubSub.Leave(&client.Subscriber)
+}
+
+// ClientsInOrder returns the clients, the oldest first.
+func (s *Server) ClientsInOrder() []*Client {
+	return slices.SortedFunc(maps.Values(s.Clients), func(a, b *Client) int { return cmp.Compare(a.ID, b.ID) })
+}
+
+// SignOut makes a client the default user, as it is on connecting.
+func (s *Server) SignOut(client *Client) {
+	if client.User, client.Authenticated = s.ACL.Default(), s.ACL.Open(); client.Internal {
+		client.User = nil
+	}
+}
+
+// NeedsAuth reports whether a client must authenticate before anything else.
+func (s *Server) NeedsAuth(client *Client) bool {
+	return !client.Authenticated && !client.Internal && !s.ACL.Open()
 }
