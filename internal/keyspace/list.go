@@ -25,3 +25,10 @@ func (l *List) Edit(event string) *list.List {
 	l.View = &editable.View
 	return editable
 }
+
+// Expect changes the encoding as Redis does when it is about to add an element. That is no modification.
+func (l *List) Expect(element string) {
+	if l.exists {
+		l.value.Expect(element)
+	}
+}
