@@ -8,6 +8,7 @@ var table = call.NewTable(
 	stringCommands, bitmapCommands, hyperLogLogCommands, listCommands, hashCommands, setCommands,
 	sortedSetCommands, geoCommands, streamCommands, keyCommands, transactionCommands, scriptCommands,
 	pubSubCommands, connectionCommands, databaseCommands, serverCommands, clusterCommands, fixtureCommands,
+	unimplementedKeyCommands, unimplementedServerCommands, unimplementedArrayCommands, unimplementedVectorCommands,
 )
 
 // Table is for minired's own packages: its type is internal, and nothing about that type is promised.

@@ -19,6 +19,8 @@ func exec(c *call.Context) error {
 	intact := c.Client.Watcher.Intact()
 	c.Client.EndTransaction()
 	switch {
+	case c.Server.Config.ClusterEnabled && !call.ShareSlot(transaction.Queue...):
+		return call.ErrCrossSlot
 	case transaction.Refused:
 		return call.Error("EXECABORT Transaction discarded because of previous errors.")
 	case !intact:

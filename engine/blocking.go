@@ -8,6 +8,7 @@ import (
 
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/deadline"
+	"github.com/minired/minired/internal/journal"
 	"github.com/minired/minired/internal/keyspace"
 )
 
@@ -16,6 +17,7 @@ type wait struct {
 	timer deadline.Timer[*Conn]
 
 	resume func() // what a held client does next
+	heldBy int64  // the fault that holds it, if one does
 
 	blocked   *call.Wait
 	command   *call.Command
@@ -48,6 +50,7 @@ func (e *Engine) block(c *Conn, command *call.Command, args []string, blocked *c
 	if c.closed {
 		return
 	}
+	c.record(journal.Blocked, nil)
 	w := &wait{command: command, timeoutAt: deadline.Never, places: map[*waitQueue]*list.Element{}}
 	if blocked.Timeout > 0 && blocked.Timeout < (deadline.Never-e.state.Now)/1000 {
 		w.timeoutAt = e.state.Now + blocked.Timeout*1000
@@ -183,11 +186,13 @@ func (l link) Unblock(with error) bool {
 	if l.wait == nil || l.wait.blocked == nil {
 		return false
 	}
+	replied := len(l.out.Data)
 	if with != nil {
 		l.client.Reply.Error(with.Error())
 	} else {
 		l.wait.blocked.TimedOut(&l.client.Reply)
 	}
+	l.recordReplies(l.out.Data[replied:])
 	l.engine.unpark(l.Conn)
 	l.willSend()
 	return true

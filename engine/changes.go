@@ -5,15 +5,86 @@ import (
 	"github.com/minired/minired/internal/keyspace"
 )
 
+const invalidationChannel = "__redis__:invalidate"
+
 // Changed implements keyspace.Observer.
 func (h host) Changed(change *keyspace.Change) {
-	h.signal(waitKey{change.DB.Number, change.Key})
+	if !change.Quiet {
+		var by int64
+		if h.state.Current != nil && change.Class != keyspace.Expired {
+			by = h.state.Current.ID
+		}
+		h.state.Tracking.Changed(change.Key, by, h.invalidate)
+	}
+	h.notify(change)
+	if change.Class != keyspace.KeyMiss {
+		h.signal(waitKey{change.DB.Number, change.Key})
+	}
 }
 
 // Replaced implements keyspace.Observer.
-func (h host) Replaced(db int, _ bool) { h.signalAll(db) }
+func (h host) Replaced(db int, flushed bool) {
+	h.signalAll(db)
+	if !flushed {
+		return
+	}
+	h.state.Tracking.Flushed(h.invalidate)
+	if h.depth == 1 && h.state.Current != nil {
+		h.state.Current.Link.(link).appendPushes() // Redis sends this one ahead of the flush's own reply
+	}
+}
 
-func (e *Engine) trackReads(*call.Context) {}
+// trackReads remembers the keys that a tracking client has just read.
+func (e *Engine) trackReads(c *call.Context) {
+	// A read-only script's own calls say what it read.
+	if !c.Client.Tracking.Remembers() || !c.Command.Is(call.ReadOnly) || c.Command.Group == "scripting" {
+		return
+	}
+	for _, key := range c.Command.KeysIn(c.Argv) {
+		e.state.Tracking.Read(c.Client.ID, c.Argv[key.Index])
+	}
+}
 
-// commandEnded follows the outermost command, EXEC or script.
-func (e *Engine) commandEnded() { e.state.Keyspace.Commit() }
+// invalidate implements tracking.Notify.
+func (e *Engine) invalidate(id int64, keys []string) {
+	client := e.state.Clients[id]
+	if client == nil {
+		return
+	}
+	receiver, redirect := client, client.Tracking.Redirect
+	if redirect != 0 {
+		receiver = e.state.Clients[redirect]
+	}
+	switch {
+	case receiver == nil:
+		if client.Tracking.BrokenRedirect = true; client.Reply.RESP3 {
+			push := client.Link.Push()
+			push.Push(2)
+			push.Field("tracking-redir-broken").Int64(redirect)
+		}
+		return
+	case receiver.Reply.RESP3:
+		receiver.Link.Push().Push(2)
+		receiver.Link.Push().Bulk("invalidate")
+	case redirect != 0 && receiver.Subscriber.Active():
+		receiver.Link.Push().Push(3)
+		receiver.Link.Push().Field("message").Bulk(invalidationChannel)
+	default:
+		return // RESP2 has no way to say it
+	}
+	if keys == nil {
+		receiver.Link.Push().Null()
+	} else {
+		receiver.Link.Push().Bulks(keys...)
+	}
+}
+
+// endCaching makes CLIENT CACHING last for one command or transaction.
+func endCaching(client *call.Client) {
+	if !client.Tracking.Caching || client.Transaction != nil {
+		return
+	}
+	if last := client.LastCommand; last == nil || last.Parent == nil || last.Parent.Name != "client" {
+		client.Tracking.Caching = false
+	}
+}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/journal"
 	"github.com/minired/minired/internal/resp"
 )
 
@@ -34,6 +35,7 @@ type Conn struct {
 	pushes    resp.Buffer // kept apart so that none lands inside a reply
 	pushReply resp.Reply
 	listed    bool // in engine.unsent
+	muted     bool // a fault drops the reply to the command in progress, and then the connection
 	hungUp    bool // peer.Close was called
 }
 
@@ -90,6 +92,7 @@ func (c *Conn) disconnect() {
 	}
 	e := c.engine
 	c.closed = true
+	c.record(journal.Disconnected, nil)
 	e.unpark(c)
 	e.state.Leave(&c.client)
 	delete(e.state.Clients, c.client.ID)

@@ -2,20 +2,31 @@ package engine
 
 import (
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"unsafe"
 
 	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/journal"
 	"github.com/minired/minired/internal/resp"
 )
 
-const keptArgs = 1 << 10
+const (
+	keptArgs = 1 << 10
+
+	// maxNesting stops a custom command that calls itself.
+	maxNesting = 64
+)
 
 // run takes the client's commands in turn, until they run out or one has to wait.
 func (c *Conn) run() {
 	e := c.engine
 	for c.wait == nil && !c.closed && !c.running {
+		if c.muted {
+			c.disconnect()
+			return
+		}
 		raw, err := c.requests.Next(resp.Limits{
 			MaxBulk: e.state.Config.ProtoMaxBulkLen, Anonymous: e.needsAuth(&c.client),
 		})
@@ -29,7 +40,7 @@ func (c *Conn) run() {
 		args := c.borrow(raw)
 		c.running = true // the clock must not start this client's next command before this one
 		e.tick()
-		c.step(func() { c.dispatch(args) })
+		c.step(func() { c.receive(args) })
 		clear(args)
 		e.settle()
 		if len(c.out.Data) > outputChunk {
@@ -65,11 +76,14 @@ func (c *Conn) step(work func()) {
 	c.running, e.state.Current = true, &c.client
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.out.Data, e.depth = c.out.Data[:replied], depth
+			e.complain(fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
+			c.out.Data, e.depth = c.out.Data[:min(replied, len(c.out.Data))], depth
 			c.client.Reply.Error(fmt.Sprintf("ERR minired: panic: %v", cause))
 			c.disconnect()
 		}
-		e.commandEnded()
+		e.state.Keyspace.Commit()
+		endCaching(&c.client)
+		c.recordReplies(c.out.Data[min(replied, len(c.out.Data)):])
 		c.running, e.state.Current = false, nil
 		c.appendPushes()
 		c.willSend()
@@ -87,11 +101,14 @@ func (c *Conn) dispatch(args []string) {
 	if err == nil {
 		err = e.admit(client, command, args)
 	}
+	if err == nil && e.isPaused(client, command) {
+		e.holdForPause(c, own(slices.Clone(args)))
+		return
+	}
+	c.record(journal.Command, args)
 	switch {
 	case err != nil:
 		e.refuse(client, command, args, err)
-	case e.isPaused(client, command):
-		e.holdForPause(c, own(slices.Clone(args)))
 	case client.Transaction != nil && !steersTransaction(command):
 		queued := call.Queued{Command: command, Args: own(slices.Clone(args))}
 		client.Transaction.Queue = append(client.Transaction.Queue, queued)
@@ -116,6 +133,17 @@ func (e *Engine) runForClient(c *Conn, command *call.Command, args []string, rer
 }
 
 func (h host) Call(client *call.Client, origin call.Origin, command *call.Command, args []string, reply *resp.Reply) error {
+	var refusal error
+	switch {
+	case h.depth > maxNesting:
+		refusal = call.Errorf("commands are nested more than %d deep", maxNesting)
+	case origin == call.FromScript && h.checkSlots(client, command, args) != nil:
+		refusal = call.Errorf("Command '%s' in script attempted to access keys that don't hash to the same slot", command.Name)
+	}
+	if refusal != nil {
+		reply.Error(refusal.Error())
+		return refusal
+	}
 	h.state.Keyspace.Commit()
 	context := h.enter(client, origin, command, args, reply)
 	defer h.leave()

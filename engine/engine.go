@@ -33,8 +33,10 @@ type Options struct {
 type Engine struct {
 	mu      sync.Mutex
 	state   call.Server
+	harness call.Harness
 	closing atomic.Bool
 
+	internal *Conn // the test's own client
 	lastID   int64
 	contexts []*call.Context // reused, one for each level of nesting
 	depth    int
@@ -44,6 +46,7 @@ type Engine struct {
 	ready    []*waitQueue // whose keys changed during this command
 	timeouts deadline.Queue[*Conn]
 	pause    pause
+	held     []*Conn // by a fault
 	resumed  []*Conn // whose wait has ended, and who may have sent more commands meanwhile
 	unsent   []*Conn // who have output to send
 
@@ -105,21 +108,21 @@ func (e *Engine) lock() {
 func (e *Engine) unlock() {
 	defer e.mu.Unlock()
 	e.runResumed()
+	if e.state.Clock.Frozen() {
+		e.tick() // no alarm will ring for what has just fallen due
+	}
+	e.state.Tracking.Broadcast(e.invalidate)
 	e.sendOutput()
 	e.setAlarm()
+	if e.harness.Settled != nil {
+		e.harness.Settled()
+	}
 }
 
 // host is the engine as handlers and the keyspace see it, so that Engine need not export those methods.
 type host struct{ *Engine }
 
 func (h host) Closing() bool { return h.closing.Load() }
-
-func (h host) Shutdown() {
-	h.closing.Store(true)
-	h.disconnectAll()
-}
-
-func (h host) Lacks(what string) error { return call.NotImplemented(what) }
 
 func (h host) Yield(busy error) {
 	current := h.state.Current

@@ -34,7 +34,7 @@ func (e *Engine) sendOutput() {
 // send hands over the output, and cuts off a client that has stopped reading.
 func (c *Conn) send() {
 	c.appendPushes()
-	if len(c.out.Data) > 0 && !c.hungUp {
+	if len(c.out.Data) > 0 && !c.hungUp && !c.muted {
 		c.peer.Send(c.out.Data)
 		if c.overLimit() {
 			c.disconnect()
@@ -62,6 +62,7 @@ func (c *Conn) overLimit() bool {
 
 func (c *Conn) appendPushes() {
 	if len(c.pushes.Data) > 0 {
+		c.recordReplies(c.pushes.Data)
 		c.out.Data = append(c.out.Data, c.pushes.Data...)
 		empty(&c.pushes)
 	}

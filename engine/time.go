@@ -10,7 +10,7 @@ import (
 func (e *Engine) Advance(by time.Duration) {
 	e.lock()
 	defer e.unlock()
-	e.state.Clock.Advance(by)
+	host{e}.MoveClock(by)
 	e.tick()
 }
 
@@ -40,7 +40,6 @@ func (e *Engine) tick() {
 		e.setNow(next)
 		if next < e.timeouts.Next() || next == e.nextExpiry() {
 			e.state.Keyspace.ExpireDue()
-			e.commandEnded()
 		} else {
 			e.wake(e.timeouts.First())
 		}

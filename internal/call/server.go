@@ -12,7 +12,6 @@ import (
 	"github.com/minired/minired/internal/fault"
 	"github.com/minired/minired/internal/keyspace"
 	"github.com/minired/minired/internal/pubsub"
-	"github.com/minired/minired/internal/resp"
 	"github.com/minired/minired/internal/tracking"
 )
 
@@ -37,25 +36,6 @@ type Server struct {
 
 	// Current is the client whose command is running, or nil when the clock acts.
 	Current *Client
-}
-
-// Engine is what handlers may ask of the engine that runs them.
-type Engine interface {
-	// Call is Context.Call.
-	Call(client *Client, origin Origin, command *Command, args []string, reply *resp.Reply) error
-	// Permit says why a client may not run a command inside a transaction or script, if it may not.
-	Permit(client *Client, origin Origin, command *Command, args []string) error
-	// Yield lets other clients in during a long script. Commands without AllowBusy get the error.
-	Yield(busy error)
-	// Closing reports whether the server is being closed, so that a long command should give up.
-	Closing() bool
-	// Pause holds all commands, or only those that write, until a time in Unix microseconds.
-	// A time that has passed ends the pause.
-	Pause(until int64, all bool)
-	// Shutdown closes the server as SHUTDOWN does.
-	Shutdown()
-	// Lacks reports that a client asked for something unimplemented, and returns the error to reply with.
-	Lacks(what string) error
 }
 
 // Leave ends what a client has going on the server, as RESET and disconnecting do.

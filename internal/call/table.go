@@ -59,6 +59,9 @@ func (t *Table) All() []*Command { return t.all }
 // Named finds "name" or "parent|name" in any letter case, or returns nil.
 func (t *Table) Named(name string) *Command { return t.child("", name) }
 
+// Has reports whether Named would find a command.
+func (t *Table) Has(name string) bool { return t.Named(name) != nil }
+
 func (t *Table) child(parent, name string) *Command {
 	if len(parent)+len(name) >= maxNameLength {
 		return nil

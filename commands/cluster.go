@@ -1,0 +1,158 @@
+package commands
+
+import (
+	"crypto/sha1"
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/slot"
+)
+
+// In cluster mode minired is the one node of a cluster, and owns every slot.
+
+const clusterBusOffset = 10000
+
+func inCluster(run call.Handler) call.Handler {
+	return func(c *call.Context) error {
+		if !c.Server.Config.ClusterEnabled {
+			return call.Errorf("This instance has cluster support disabled")
+		}
+		return run(c)
+	}
+}
+
+// clusterAddr is the address at which this client reached the node.
+func clusterAddr(c *call.Context) (host string, port int) {
+	addr, err := netip.ParseAddrPort(c.Client.LocalAddr)
+	if err != nil {
+		return "", 0
+	}
+	return addr.Addr().String(), int(addr.Port())
+}
+
+func clusterID(c *call.Context, of string) string {
+	return fmt.Sprintf("%x", sha1.Sum(fmt.Append(nil, of, c.Server.Started)))
+}
+
+// clusterAccept is for the modes that change nothing on a node without replicas or migrations.
+func clusterAccept(c *call.Context) error {
+	c.Reply.OK()
+	return nil
+}
+
+func clusterMyID(of string) call.Handler {
+	return func(c *call.Context) error {
+		c.Reply.Bulk(clusterID(c, of))
+		return nil
+	}
+}
+
+func clusterInfo(c *call.Context) error {
+	c.Reply.Verbatim("txt", fmt.Sprintf("cluster_state:ok\r\ncluster_slots_assigned:%d\r\ncluster_slots_ok:%[1]d\r\n"+
+		"cluster_slots_pfail:0\r\ncluster_slots_fail:0\r\ncluster_known_nodes:1\r\ncluster_size:1\r\n"+
+		"cluster_current_epoch:0\r\ncluster_my_epoch:0\r\n"+
+		"cluster_stats_messages_sent:0\r\ncluster_stats_messages_received:0\r\n", slot.Count))
+	return nil
+}
+
+func clusterNodes(c *call.Context) error {
+	host, port := clusterAddr(c)
+	c.Reply.Verbatim("txt", fmt.Sprintf("%s %s:%d@%d myself,master - 0 0 0 connected 0-%d\n",
+		clusterID(c, "node"), host, port, port+clusterBusOffset, slot.Count-1))
+	return nil
+}
+
+func clusterSlots(c *call.Context) error {
+	host, port := clusterAddr(c)
+	r := c.Reply
+	r.Array(1)
+	r.Array(3)
+	r.Int(0)
+	r.Int(slot.Count - 1)
+	r.Array(4)
+	r.Bulk(host)
+	r.Int(port)
+	r.Bulk(clusterID(c, "node"))
+	r.Map(0)
+	return nil
+}
+
+func clusterShards(c *call.Context) error {
+	host, port := clusterAddr(c)
+	r := c.Reply
+	r.Array(1)
+	r.Map(2)
+	r.Field("slots").Array(2)
+	r.Int(0)
+	r.Int(slot.Count - 1)
+	r.Field("nodes").Array(1)
+	r.Map(7)
+	r.Field("id").Bulk(clusterID(c, "node"))
+	r.Field("port").Int(port)
+	r.Field("ip").Bulk(host)
+	r.Field("endpoint").Bulk(host)
+	r.Field("role").Bulk("master")
+	r.Field("replication-offset").Int(0)
+	r.Field("health").Bulk("online")
+	return nil
+}
+
+func clusterLinks(c *call.Context) error {
+	c.Reply.Array(0)
+	return nil
+}
+
+func clusterReplicas(c *call.Context) error {
+	if c.Arg(2) != clusterID(c, "node") {
+		return call.Errorf("Unknown node %s", call.CString(c.Arg(2)))
+	}
+	c.Reply.Array(0)
+	return nil
+}
+
+func clusterKeySlot(c *call.Context) error {
+	c.Reply.Int(slot.Of(c.Arg(2)))
+	return nil
+}
+
+func clusterCountKeysInSlot(c *call.Context) error {
+	number, err := c.Int(2)
+	if err != nil {
+		return err
+	}
+	if number < 0 || number >= slot.Count {
+		return call.Errorf("Invalid slot")
+	}
+	c.Reply.Int(len(keysInSlot(c, int(number))))
+	return nil
+}
+
+func clusterGetKeysInSlot(c *call.Context) error {
+	number, err := c.Int(2)
+	if err != nil {
+		return err
+	}
+	most, err := c.Int(3)
+	if err != nil {
+		return err
+	}
+	if number < 0 || number >= slot.Count || most < 0 {
+		return call.Errorf("Invalid slot or number of keys")
+	}
+	keys := keysInSlot(c, int(number))
+	c.Reply.Bulks(keys[:min(most, int64(len(keys)))]...)
+	return nil
+}
+
+func keysInSlot(c *call.Context, number int) []string {
+	var keys []string
+	for key := range c.DB.All() {
+		if slot.Of(key) == number {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}

@@ -1,0 +1,37 @@
+package commands
+
+import (
+	"strings"
+
+	"github.com/minired/minired/internal/call"
+)
+
+// The commands of Redis that minired lacks have rows too, so that they say so and are not taken for typos.
+var (
+	unimplementedServerCommands = call.Family{Group: "server", Commands: unimplemented(lacking,
+		"bgrewriteaof bgsave save failover psync replconf replicaof slaveof sync restore-asking hotkeys trimslots")}
+	unimplementedKeyCommands   = call.Family{Group: "generic", Commands: unimplemented(lacking, "migrate")}
+	unimplementedArrayCommands = call.Family{Group: "array", Commands: unimplemented(lacking,
+		"arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset "+
+			"arnext arop arring arscan arseek arset")}
+	unimplementedVectorCommands = call.Family{Group: "module", Commands: unimplemented(lacking,
+		"vadd vcard vdim vemb vgetattr vinfo vismember vlinks vrandmember vrange vrem vsetattr vsim")}
+
+	unimplementedClusterSubcommands = unimplemented(inCluster(lacking),
+		"cluster|addslots cluster|addslotsrange cluster|bumpepoch cluster|count-failure-reports cluster|delslots "+
+			"cluster|delslotsrange cluster|failover cluster|flushslots cluster|forget cluster|meet cluster|migration "+
+			"cluster|replicate cluster|reset cluster|saveconfig cluster|set-config-epoch cluster|setslot "+
+			"cluster|slot-stats cluster|syncslots")
+)
+
+func unimplemented(run call.Handler, names string) []*call.Command {
+	var rows []*call.Command
+	for name := range strings.FieldsSeq(names) {
+		rows = append(rows, &call.Command{Name: name, Arity: -1, Flags: call.Unimplemented, Run: run})
+	}
+	return rows
+}
+
+func lacking(c *call.Context) error {
+	return c.Server.Engine.Lacks(strings.ToUpper(strings.ReplaceAll(c.Command.Name, "|", " ")))
+}
