@@ -2,4 +2,174 @@ package commands
 
 import "github.com/minired/minired/internal/call"
 
-var keyCommands = call.Family{Group: "generic", Commands: []*call.Command{}}
+var keyCommands = call.Family{Group: "generic", Commands: []*call.Command{
+	{
+		Name: "copy", Arity: -3, Run: copyKey, Flags: call.Write | call.DenyOOM, ACL: "@keyspace", Since: "6.2.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access), call.Key(2, call.OW|call.Update)),
+		Syntax:  "source destination [DB destination-db] [REPLACE]",
+		Summary: "Copies a value and its expiry to another key or database.", Cost: "O(N) in the value's size",
+	},
+	{
+		Name: "del", Arity: -2, Run: del, Flags: call.Write, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.KeyRange(1, -1, 1, call.RM|call.Delete)),
+		Tips:    "request_policy:multi_shard response_policy:agg_sum",
+		Syntax:  "key [key ...]",
+		Summary: "Deletes keys.", Cost: "O(N) in the keys",
+	},
+	{
+		Name: "exists", Arity: -2, Run: keysExist, Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.KeyRange(1, -1, 1, call.RO)),
+		Tips:    "request_policy:multi_shard response_policy:agg_sum",
+		Syntax:  "key [key ...]",
+		Summary: "Counts how many of the keys are there.", Cost: "O(N) in the keys",
+	},
+	{
+		Name: "expire", Arity: -3, Run: expireKey(inSeconds), Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Update)),
+		Syntax:  "key seconds [NX|XX|GT|LT]",
+		Summary: "Makes a key expire after some seconds.", Cost: "O(log N) in the keys that expire",
+	},
+	{
+		Name: "expireat", Arity: -3, Run: expireKey(atSecond), Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "1.2.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Update)),
+		Syntax:  "key unix-time-seconds [NX|XX|GT|LT]",
+		Summary: "Makes a key expire at a Unix time in seconds.", Cost: "O(log N) in the keys that expire",
+	},
+	{
+		Name: "expiretime", Arity: 2, Run: keyTTL(atSecond), Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "7.0.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access)),
+		Syntax:  "key",
+		Summary: "Tells when a key expires, as a Unix time in seconds.", Cost: "O(1)",
+	},
+	{
+		Name: "keys", Arity: 2, Run: matchKeys, Flags: call.ReadOnly, ACL: "@keyspace @dangerous", Since: "1.0.0",
+		Tips:    "request_policy:all_shards nondeterministic_output_order",
+		Syntax:  "pattern",
+		Summary: "Lists the keys that fit a pattern.", Cost: "O(N) in the database's keys",
+	},
+	{
+		Name: "move", Arity: 3, Run: moveKey, Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Access|call.Update)),
+		Syntax:  "key db",
+		Summary: "Takes a key to another database, unless it is taken there.", Cost: "O(1)",
+	},
+	{
+		Name: "object", Arity: -2, Since: "2.2.3",
+		Summary: "Inspects how a key is held.",
+		Subcommands: []*call.Command{
+			{
+				Name: "object|encoding", Arity: 3, Run: objectCommand(objectEncoding), Flags: call.ReadOnly, ACL: "@keyspace", Since: "2.2.3",
+				Keys:    call.Keys(call.Key(2, call.RO)),
+				Tips:    "nondeterministic_output",
+				Syntax:  "key",
+				Summary: "Names the encoding that Redis would give the value.", Cost: "O(1)",
+			},
+			{
+				Name: "object|freq", Arity: 3, Run: objectCommand(objectFreq), Flags: call.ReadOnly, ACL: "@keyspace", Since: "4.0.0",
+				Keys:    call.Keys(call.Key(2, call.RO)),
+				Tips:    "nondeterministic_output",
+				Syntax:  "key",
+				Summary: "Tells how often a key is used, under an LFU policy.", Cost: "O(1)",
+			},
+			{
+				Name: "object|help", Arity: 2, Run: replyHelp, Flags: call.Loading | call.Stale, ACL: "@keyspace", Since: "6.2.0",
+				Summary: "Lists these subcommands.", Cost: "O(1)",
+			},
+			{
+				Name: "object|idletime", Arity: 3, Run: objectCommand(objectIdletime), Flags: call.ReadOnly, ACL: "@keyspace", Since: "2.2.3",
+				Keys:    call.Keys(call.Key(2, call.RO)),
+				Tips:    "nondeterministic_output",
+				Syntax:  "key",
+				Summary: "Counts the seconds since a key was last used.", Cost: "O(1)",
+			},
+			{
+				Name: "object|refcount", Arity: 3, Run: objectCommand(objectRefcount), Flags: call.ReadOnly, ACL: "@keyspace", Since: "2.2.3",
+				Keys:    call.Keys(call.Key(2, call.RO)),
+				Tips:    "nondeterministic_output",
+				Syntax:  "key",
+				Summary: "Counts the references to a value.", Cost: "O(1)",
+			},
+		},
+	},
+	{
+		Name: "persist", Arity: 2, Run: persist, Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "2.2.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Update)),
+		Syntax:  "key",
+		Summary: "Keeps a key from expiring.", Cost: "O(log N) in the keys that expire",
+	},
+	{
+		Name: "pexpire", Arity: -3, Run: expireKey(inMillis), Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "2.6.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Update)),
+		Syntax:  "key milliseconds [NX|XX|GT|LT]",
+		Summary: "Makes a key expire after some milliseconds.", Cost: "O(log N) in the keys that expire",
+	},
+	{
+		Name: "pexpireat", Arity: -3, Run: expireKey(atMilli), Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "2.6.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Update)),
+		Syntax:  "key unix-time-milliseconds [NX|XX|GT|LT]",
+		Summary: "Makes a key expire at a Unix time in milliseconds.", Cost: "O(log N) in the keys that expire",
+	},
+	{
+		Name: "pexpiretime", Arity: 2, Run: keyTTL(atMilli), Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "7.0.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access)),
+		Syntax:  "key",
+		Summary: "Tells when a key expires, as a Unix time in milliseconds.", Cost: "O(1)",
+	},
+	{
+		Name: "pttl", Arity: 2, Run: keyTTL(inMillis), Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "2.6.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access)),
+		Tips:    "nondeterministic_output",
+		Syntax:  "key",
+		Summary: "Counts the milliseconds that a key has left.", Cost: "O(1)",
+	},
+	{
+		Name: "randomkey", Arity: 1, Run: randomkey, Flags: call.ReadOnly, ACL: "@keyspace", Since: "1.0.0",
+		Tips:    "request_policy:all_shards response_policy:special nondeterministic_output",
+		Summary: "Picks a key at random.", Cost: "O(1)",
+	},
+	{
+		Name: "rename", Arity: 3, Run: rename, Flags: call.Write, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Access|call.Delete), call.Key(2, call.OW|call.Update)),
+		Syntax:  "key newkey",
+		Summary: "Gives a key another name, replacing what had it.", Cost: "O(1)",
+	},
+	{
+		Name: "renamenx", Arity: 3, Run: renamenx, Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RW|call.Access|call.Delete), call.Key(2, call.OW|call.Insert)),
+		Syntax:  "key newkey",
+		Summary: "Gives a key another name, unless that is taken.", Cost: "O(1)",
+	},
+	{
+		Name: "scan", Arity: -2, Run: scanKeys, Flags: call.ReadOnly, ACL: "@keyspace", Since: "2.8.0",
+		Tips:    "nondeterministic_output request_policy:special response_policy:special",
+		Syntax:  "cursor [MATCH pattern] [COUNT count] [TYPE type]",
+		Summary: "Walks through the keys a few at a time.", Cost: "O(COUNT) for each call",
+	},
+	{
+		Name: "touch", Arity: -2, Run: touch, Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "3.2.1",
+		Keys:    call.Keys(call.KeyRange(1, -1, 1, call.RO)),
+		Tips:    "request_policy:multi_shard response_policy:agg_sum",
+		Syntax:  "key [key ...]",
+		Summary: "Marks keys as just used, and counts them.", Cost: "O(N) in the keys",
+	},
+	{
+		Name: "ttl", Arity: 2, Run: keyTTL(inSeconds), Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access)),
+		Tips:    "nondeterministic_output",
+		Syntax:  "key",
+		Summary: "Counts the seconds that a key has left.", Cost: "O(1)",
+	},
+	{
+		Name: "type", Arity: 2, Run: keyType, Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RO)),
+		Syntax:  "key",
+		Summary: "Names the type of a key's value.", Cost: "O(1)",
+	},
+	{
+		Name: "unlink", Arity: -2, Run: del, Flags: call.Write | call.Fast, ACL: "@keyspace", Since: "4.0.0",
+		Keys:    call.Keys(call.KeyRange(1, -1, 1, call.RM|call.Delete)),
+		Tips:    "request_policy:multi_shard response_policy:agg_sum",
+		Syntax:  "key [key ...]",
+		Summary: "Deletes keys, as DEL does.", Cost: "O(N) in the keys",
+	},
+}}

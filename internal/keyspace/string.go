@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/minired/minired/internal/data"
+	"github.com/minired/minired/internal/num"
 )
 
 // String is a key that holds a string, or nothing yet.
@@ -22,8 +23,13 @@ func (db *DB) String(key string) (String, error) {
 	if item(r).Type() != data.String {
 		return s, ErrWrongType
 	}
-	s.value, _ = r.value().(*data.Buffer)
 	s.text, s.exists = r.text, true
+	switch value := r.value().(type) {
+	case *data.Buffer:
+		s.value = value
+	case data.Digits:
+		s.text = string(value)
+	}
 	return s, nil
 }
 
@@ -34,6 +40,9 @@ func (s *String) Text() string {
 	}
 	return s.text
 }
+
+// Len is the number of bytes.
+func (s *String) Len() int { return len(s.Bytes()) }
 
 // Bytes returns the string without copying it. The caller must neither change nor keep it.
 func (s *String) Bytes() []byte {
@@ -66,6 +75,18 @@ func (s *String) Update(text, event string) {
 	}
 	s.text, s.value, s.exists = text, nil, true
 }
+
+// UpdateFloat is Update for the result of a sum of floats, which is never encoded as an integer.
+func (s *String) UpdateFloat(text, event string) {
+	s.Update(text, event)
+	if _, isInt := num.ParseInt(text); isInt {
+		r := s.db.records.Find(s.key)
+		r.text, r.extend(s.key).value = "", data.Digits(text)
+	}
+}
+
+// Deadline is when the key expires, or NoDeadline.
+func (s *String) Deadline() int64 { return item(s.db.records.Find(s.key)).Deadline() }
 
 // SetString stores a string under a key, in place of a value of any type.
 func (db *DB) SetString(key, text string, keepDeadline bool, event string) {

@@ -1,0 +1,111 @@
+package commands
+
+import (
+	"math"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/keyspace"
+)
+
+// expiryUnit is one of the four ways to say when a key expires.
+type expiryUnit struct {
+	millis   int64
+	absolute bool
+}
+
+var (
+	inSeconds = expiryUnit{1000, false}
+	inMillis  = expiryUnit{1, false}
+	atSecond  = expiryUnit{1000, true}
+	atMilli   = expiryUnit{1, true}
+)
+
+// origin is the time that an amount of 0 stands for.
+func (u expiryUnit) origin(c *call.Context) int64 {
+	if u.absolute {
+		return 0
+	}
+	return c.Now()
+}
+
+func (u expiryUnit) deadline(c *call.Context, amount int64) (int64, error) {
+	if amount > (math.MaxInt64-u.origin(c))/u.millis || amount < math.MinInt64/u.millis {
+		return 0, invalidKeyExpiry(c)
+	}
+	return u.origin(c) + amount*u.millis, nil
+}
+
+func invalidKeyExpiry(c *call.Context) error {
+	return call.Errorf("invalid expire time in '%s' command", c.Command.Name)
+}
+
+// keyExpiryCondition is the options of the EXPIRE family.
+type keyExpiryCondition struct{ nx, xx, gt, lt bool }
+
+func (k *keyExpiryCondition) read(c *call.Context) error {
+	end, _ := c.LeadingOptions(3, call.Flag("NX", &k.nx), call.Flag("XX", &k.xx), call.Flag("GT", &k.gt), call.Flag("LT", &k.lt))
+	switch {
+	case end < c.Len():
+		return call.Errorf("Unsupported option %s", call.CString(c.Arg(end)))
+	case k.nx && (k.xx || k.gt || k.lt):
+		return call.Errorf("NX and XX, GT or LT options at the same time are not compatible")
+	case k.gt && k.lt:
+		return call.Errorf("GT and LT options at the same time are not compatible")
+	}
+	return nil
+}
+
+func (k *keyExpiryCondition) admits(old, at int64) bool {
+	if old == keyspace.NoDeadline {
+		return !k.xx && !k.gt
+	}
+	return !k.nx && (!k.gt || at > old) && (!k.lt || at < old)
+}
+
+func expireKey(unit expiryUnit) call.Handler {
+	return func(c *call.Context) error {
+		var condition keyExpiryCondition
+		if err := condition.read(c); err != nil {
+			return err
+		}
+		amount, err := c.Int(2)
+		if err != nil {
+			return err
+		}
+		at, err := unit.deadline(c, amount)
+		if err != nil {
+			return err
+		}
+		item := c.DB.Lookup(c.Arg(1))
+		admitted := item.Exists() && condition.admits(item.Deadline(), at)
+		if admitted {
+			c.DB.ExpireAt(c.Arg(1), at)
+		}
+		c.Reply.Flag(admitted)
+		return nil
+	}
+}
+
+func keyTTL(unit expiryUnit) call.Handler {
+	return func(c *call.Context) error {
+		switch item := c.DB.Peek(c.Arg(1)); {
+		case !item.Exists():
+			c.Reply.Int(-2)
+		case item.Deadline() == keyspace.NoDeadline:
+			c.Reply.Int(-1)
+		default:
+			left := item.Deadline() - unit.origin(c)
+			c.Reply.Int64(left/unit.millis + left%unit.millis*2/unit.millis) // to the nearest, without overflow
+		}
+		return nil
+	}
+}
+
+func persist(c *call.Context) error {
+	volatile := c.DB.Lookup(c.Arg(1)).Deadline() != keyspace.NoDeadline
+	if volatile {
+		c.DB.SetDeadline(c.Arg(1), keyspace.NoDeadline, "persist")
+	}
+	c.Reply.Flag(volatile)
+	return nil
+}
