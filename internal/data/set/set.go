@@ -144,6 +144,19 @@ func (s *Set) Remove(member string) bool {
 	return isInt && found
 }
 
+// Repack turns a hash table back into a listpack if it fits one.
+func (s *Set) Repack() {
+	if s.encoding != hashtable || int64(s.Len()) > s.limits.SetMaxListpackEntries {
+		return
+	}
+	for member := range s.All() {
+		if int64(len(member)) > s.limits.SetMaxListpackValue {
+			return
+		}
+	}
+	s.encoding = listpack
+}
+
 func (s *Set) convert(to encoding) {
 	for _, n := range s.integers {
 		s.members.Insert(strconv.FormatInt(n, 10))
