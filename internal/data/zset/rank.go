@@ -1,0 +1,115 @@
+package zset
+
+import (
+	"iter"
+	"sort"
+)
+
+// Span is the ranks [From, To), counted from the lowest score.
+type Span struct{ From, To int }
+
+// Len is the number of ranks.
+func (s Span) Len() int { return s.To - s.From }
+
+// Direction says which end of a set comes first.
+type Direction bool
+
+// The directions.
+const (
+	Ascending  Direction = false
+	Descending Direction = true
+)
+
+// Span turns positions [from, to), counted in a direction, into ranks.
+func (v *View) Span(from, to int, direction Direction) Span {
+	if direction == Descending {
+		return Span{v.Len() - to, v.Len() - from}
+	}
+	return Span{from, to}
+}
+
+// At returns the entry with a rank below Len.
+func (v *View) At(rank int) Entry {
+	if v.large == nil {
+		return v.small[rank]
+	}
+	entry, _ := v.large.order.GetAt(rank)
+	return entry
+}
+
+// Rank returns the number of entries before the given one.
+func (v *View) Rank(entry Entry) int {
+	return sort.Search(v.Len(), func(rank int) bool { return !v.At(rank).before(entry) })
+}
+
+// All yields the entries from the lowest score. The set must not change meanwhile.
+func (v *View) All() iter.Seq[Entry] { return v.Entries(Span{0, v.Len()}, Ascending) }
+
+// Entries yields the entries with the given ranks. The set must not change meanwhile.
+func (v *View) Entries(span Span, direction Direction) iter.Seq[Entry] {
+	return func(yield func(Entry) bool) { v.walk(span, direction, yield) }
+}
+
+func (v *View) walk(span Span, direction Direction, yield func(Entry) bool) {
+	left := span.Len()
+	counted := func(entry Entry) bool {
+		left--
+		return yield(entry) && left > 0
+	}
+	switch {
+	case left == 0:
+	case v.large == nil && direction == Ascending:
+		for rank := span.From; counted(v.small[rank]); rank++ {
+		}
+	case v.large == nil:
+		for rank := span.To - 1; counted(v.small[rank]); rank-- {
+		}
+	case direction == Ascending && span.From == 0:
+		v.large.order.Scan(counted)
+	case direction == Ascending:
+		v.large.order.Ascend(v.At(span.From), counted)
+	case span.To == v.Len():
+		v.large.order.Reverse(counted)
+	default:
+		v.large.order.Descend(v.At(span.To-1), counted)
+	}
+}
+
+// Within returns the ranks of the entries in an interval. Going in a direction,
+// it skips offset of them and takes at most limit; neither is negative.
+//
+// Members are only in order while their scores are equal. Where they are not, a compact set
+// gives what Redis does: the first unbroken run, if neither end of the set rules out the interval.
+func (v *View) Within(interval Interval, direction Direction, offset, limit int) Span {
+	at, reached, inside := v.At, interval.aboveMin, interval.belowMax
+	length := v.Len()
+	if direction == Descending {
+		at, reached, inside = func(i int) Entry { return v.At(length - 1 - i) }, inside, reached
+	}
+	if length == 0 || !reached(at(length-1)) || !inside(at(0)) {
+		return Span{}
+	}
+	from := v.first(0, length, func(i int) bool { return reached(at(i)) })
+	if offset >= length-from || !inside(at(from)) {
+		return Span{}
+	}
+	from += offset
+	to := v.first(from, from+min(limit, length-from), func(i int) bool { return !inside(at(i)) })
+	return v.Span(from, to, direction)
+}
+
+// first returns the first position in [from, to) that passes a test, or to.
+func (v *View) first(from, to int, passes func(int) bool) int {
+	switch {
+	case v.large == nil:
+		for from < to && !passes(from) {
+			from++
+		}
+		return from
+	case from == to || passes(from):
+		return from
+	case !passes(to - 1):
+		return to
+	}
+	return from + sort.Search(to-from, func(i int) bool { return passes(from + i) })
+}
