@@ -92,7 +92,9 @@ func (c *Conn) disconnect() {
 	}
 	e := c.engine
 	c.closed = true
-	c.record(journal.Disconnected, nil)
+	if !e.closing.Load() {
+		c.record(journal.Disconnected, nil)
+	}
 	e.unpark(c)
 	e.state.Leave(&c.client)
 	delete(e.state.Clients, c.client.ID)

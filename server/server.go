@@ -1,15 +1,27 @@
-// Package server is minired as a test fixture.
+// Package server is minired as a test fixture: a Redis inside the test's process,
+// with a clock to move, faults to inject and data to inspect.
+//
+//	srv := server.Run(t)
+//	rdb := redis.NewClient(&redis.Options{Dialer: srv.Dial}) // or Addr: srv.Addr()
+//	srv.Advance(time.Hour)
+//
+// No socket opens until [Server.Addr] is called, so the same lines work inside synctest.Test.
 package server
 
 import (
-	"context"
-	"net"
+	"log"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/minired/minired/engine"
-	"github.com/minired/minired/internal/memconn"
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/journal"
+	"github.com/minired/minired/internal/transport"
 )
+
+// A failed test shows about this many of its last commands.
+const commandsOnFailure = 50
 
 // TB is the part of testing.TB that Run uses.
 type TB interface {
@@ -21,109 +33,94 @@ type TB interface {
 	Fatalf(format string, args ...any)
 }
 
-// Option configures a Server.
-type Option func(*engine.Options)
-
-// Seed fixes every random reply.
-func Seed(seed uint64) Option { return func(o *engine.Options) { o.Seed = seed } }
-
-// Frozen stops the clock at an instant.
-func Frozen(at time.Time) Option { return func(o *engine.Options) { o.FrozenAt = at } }
-
-// Server is a running minired.
+// Server is one minired. Its methods are safe for concurrent use.
 type Server struct {
 	engine   *engine.Engine
-	workers  sync.WaitGroup
+	settings settings
+	network  atomic.Pointer[transport.Network] // Restart replaces it
+
+	// Only the holder of the engine's lock touches these.
+	journal journal.Journal
+	waiters map[*waiter]struct{}
+
 	mu       sync.Mutex
-	listener net.Listener
+	networks []*transport.Network // all that there have been, for Close to wait for
+	addr     string
+	closed   bool
 }
 
-// Run starts a server that is closed when the test ends.
+// Run starts a server that is closed when the test ends. The test fails if a client uses a Redis command
+// that minired lacks, or if a handler panics. A failed test logs its last commands as a transcript.
 func Run(t TB, options ...Option) *Server {
 	t.Helper()
-	s, err := Start(options...)
+	made := map[string]bool{}
+	s, err := start(options, func(complaint string) {
+		if !made[complaint] {
+			made[complaint] = true
+			t.Errorf("minired: %s", complaint)
+		}
+	})
 	if err != nil {
 		t.Fatalf("minired: %v", err)
+		return nil
 	}
-	t.Cleanup(s.Close)
+	t.Cleanup(func() {
+		t.Helper()
+		if s.Close(); !t.Failed() {
+			return
+		}
+		if transcript := s.transcript(commandsOnFailure); transcript != "" {
+			t.Logf("minired: the last commands, as a transcript for minired replay:\n%s", transcript)
+		}
+	})
 	return s
 }
 
-// Start starts a server.
+// Start starts a server outside a test. The caller must Close it.
+// What would fail a test under Run goes to the standard logger.
 func Start(options ...Option) (*Server, error) {
-	var settings engine.Options
+	return start(options, func(complaint string) { log.Print("minired: ", complaint) })
+}
+
+func start(options []Option, complain func(string)) (*Server, error) {
+	s := new(Server)
 	for _, option := range options {
-		option(&settings)
+		option(&s.settings)
 	}
-	return &Server{engine: engine.New(settings)}, nil
-}
-
-// Dial connects in memory.
-func (s *Server) Dial(context.Context, string, string) (net.Conn, error) {
-	addr := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 6379}
-	client, ours := memconn.Pair(addr, addr)
-	s.workers.Go(func() { s.serve(ours, memoryPeer{ours}) })
-	return client, nil
-}
-
-// Addr listens on loopback, and returns the address.
-func (s *Server) Addr() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.listener == nil {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			panic(err)
+	s.engine = engine.New(s.settings.engine)
+	var err error
+	s.engine.Inspect(func(state *call.Server) {
+		*state.Engine.Harness() = call.Harness{
+			Journal:  &s.journal,
+			Complain: complain,
+			Settled:  func() { s.wakeWaiters(state) },
+			ShutDown: func() { s.network.Load().Close() },
 		}
-		s.listener = listener
-		s.workers.Go(func() {
-			for {
-				conn, err := listener.Accept()
-				if err != nil {
-					return
-				}
-				s.workers.Go(func() { s.serve(conn, socketPeer{conn}) })
-			}
-		})
+		err = s.settings.apply(state)
+	})
+	if err == nil {
+		err = s.open()
 	}
-	return s.listener.Addr().String()
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
 }
 
-func (s *Server) serve(conn net.Conn, peer engine.Peer) {
-	client := s.engine.Connect(peer, conn.RemoteAddr().String(), conn.LocalAddr().String())
-	defer client.Close()
-	buffer := make([]byte, 4096)
-	for {
-		n, err := conn.Read(buffer)
-		if err != nil {
-			return
-		}
-		client.Write(buffer[:n])
-	}
-}
-
-// Advance moves the clock forward.
+// Advance moves the server's clock forward. On the way keys expire, their notifications are sent,
+// and blocked and delayed commands end, each at its own time. A negative duration does nothing.
 func (s *Server) Advance(by time.Duration) { s.engine.Advance(by) }
 
-// Close stops the server and waits for it.
+// Close stops the server for good, and returns when all its goroutines have ended.
+// Blocked clients, held commands and endless scripts do not delay it.
 func (s *Server) Close() {
-	s.mu.Lock()
-	if s.listener != nil {
-		_ = s.listener.Close()
-	}
-	s.mu.Unlock()
 	s.engine.Close()
-	s.workers.Wait()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	for _, network := range s.networks {
+		network.Close()
+		network.Wait()
+	}
 }
-
-type memoryPeer struct{ *memconn.Conn }
-
-func (p memoryPeer) Send(data []byte) { _, _ = p.Write(data) }
-func (p memoryPeer) Close()           { _ = p.Conn.Close() }
-
-type socketPeer struct{ net.Conn }
-
-func (p socketPeer) Send(data []byte) { _, _ = p.Write(data) }
-func (p socketPeer) Close()           { _ = p.Conn.Close() }
-func (p socketPeer) Unread() int      { return 0 }
-func (p socketPeer) Alive() bool      { return true }

@@ -1,0 +1,14 @@
+//go:build !unix
+
+package transport
+
+import "net"
+
+// rawSocket leaves all writing to the draining goroutine, and noticing a client's leaving to the reading one.
+type rawSocket struct{}
+
+func newRawSocket(net.Conn) *rawSocket { return nil }
+
+func (*rawSocket) tryWrite([]byte) int { return 0 }
+
+func (*rawSocket) peerClosed() bool { return false }

@@ -1,0 +1,50 @@
+package server
+
+import (
+	"crypto/tls"
+	"time"
+
+	"github.com/minired/minired/engine"
+	"github.com/minired/minired/internal/call"
+)
+
+// Option configures a Server.
+type Option func(*settings)
+
+type settings struct {
+	engine     engine.Options
+	directives [][]string
+	secure     bool
+
+	host, port, unixSocket string
+	serverTLS, clientTLS   *tls.Config
+}
+
+// Seed decides every random reply, such as SPOP's. The default seed is 0, so tests repeat without this option too.
+func Seed(seed uint64) Option { return func(s *settings) { s.engine.Seed = seed } }
+
+// Frozen stops the clock at an instant, from which only Advance moves it. By default time flows.
+func Frozen(at time.Time) Option { return func(s *settings) { s.engine.FrozenAt = at } }
+
+// Config applies one directive of redis.conf:
+//
+//	server.Config("requirepass", "secret")
+//	server.Config("user", "app", "on", ">secret", "~app:*", "+@all")
+//	server.Config("unixsocket", path)
+//	server.Config("cluster-enabled", "yes")
+//	server.Config("notify-keyspace-events", "Ex")
+func Config(directive string, args ...string) Option {
+	return func(s *settings) { s.directives = append(s.directives, append([]string{directive}, args...)) }
+}
+
+// TLS makes Addr speak TLS, with a certificate for localhost that is generated for this server.
+// Clients use [Server.TLSConfig].
+func TLS() Option { return func(s *settings) { s.secure = true } }
+
+func (s *settings) apply(state *call.Server) (err error) {
+	_ = state
+	if s.secure {
+		s.serverTLS, s.clientTLS, err = selfSigned()
+	}
+	return err
+}
