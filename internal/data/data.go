@@ -47,6 +47,9 @@ type Limits struct {
 	StreamNodeMaxBytes     int64
 	StreamNodeMaxEntries   int64
 	HLLSparseMaxBytes      int64
+
+	// What a new stream remembers of idempotent additions: for how many seconds, and how many a producer.
+	StreamIDMPDuration, StreamIDMPMaxSize int64
 }
 
 // DefaultLimits returns the limits of a Redis started without a configuration file.
@@ -63,5 +66,7 @@ func DefaultLimits() Limits {
 		StreamNodeMaxBytes:     4096,
 		StreamNodeMaxEntries:   100,
 		HLLSparseMaxBytes:      3000,
+		StreamIDMPDuration:     100,
+		StreamIDMPMaxSize:      100,
 	}
 }

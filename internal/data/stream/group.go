@@ -1,0 +1,146 @@
+package stream
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tidwall/btree"
+)
+
+// Unknown stands for a number of entries read that cannot be told, and for a time that has not come yet.
+const Unknown = -1
+
+// Group is a consumer group: how far it has read, and what it has yet to acknowledge.
+type Group struct {
+	Name        string
+	LastID      ID
+	EntriesRead int64 // or Unknown
+
+	pendingList
+	byAge     *btree.BTreeG[*Pending]
+	turns     uint64
+	released  int
+	consumers byName[*Consumer]
+}
+
+// Consumer is one reader in a group. Its times are in Unix milliseconds.
+type Consumer struct {
+	Name   string
+	Seen   int64 // when it last tried to read or claim
+	Active int64 // when it last succeeded, or Unknown
+
+	pendingList
+}
+
+// Pending is an entry that was delivered and not acknowledged. Only Group's methods change
+// its ID, its owner and its time.
+type Pending struct {
+	ID         ID
+	Owner      *Consumer // nil once released by XNACK
+	Delivered  int64     // in Unix milliseconds, or 0 once released
+	Deliveries int64
+
+	turn uint64 // orders the entries delivered in one millisecond
+}
+
+// Group returns the group of a name, or nil.
+func (v *View) Group(name string) *Group { return v.groups.find(name) }
+
+// Groups yields the groups by name.
+func (v *View) Groups() iter.Seq[*Group] { return v.groups.all() }
+
+// GroupLen is the number of groups.
+func (v *View) GroupLen() int { return v.groups.Len() }
+
+// AddGroup adds a group under a name that is free.
+func (s *Stream) AddGroup(name string, lastID ID, entriesRead int64) *Group {
+	g := &Group{Name: name, LastID: lastID, EntriesRead: entriesRead, pendingList: newPendingList()}
+	g.byAge = newTree(func(a, b *Pending) bool {
+		if (a.Owner == nil) != (b.Owner == nil) {
+			return a.Owner == nil
+		}
+		return a.Delivered < b.Delivered || a.Delivered == b.Delivered && a.turn < b.turn
+	})
+	s.groups.Set(name, g)
+	return g
+}
+
+// DeleteGroup removes a group.
+func (s *Stream) DeleteGroup(name string) { s.groups.Delete(name) }
+
+// Consumer returns the consumer of a name, or nil.
+func (g *Group) Consumer(name string) *Consumer { return g.consumers.find(name) }
+
+// Consumers yields the consumers by name.
+func (g *Group) Consumers() iter.Seq[*Consumer] { return g.consumers.all() }
+
+// ConsumerLen is the number of consumers.
+func (g *Group) ConsumerLen() int { return g.consumers.Len() }
+
+// AddConsumer adds a consumer under a name that is free.
+func (g *Group) AddConsumer(name string, now int64) *Consumer {
+	consumer := &Consumer{Name: name, Seen: now, Active: Unknown, pendingList: newPendingList()}
+	g.consumers.Set(name, consumer)
+	return consumer
+}
+
+// DeleteConsumer removes a consumer and its pending entries, and returns their number.
+func (g *Group) DeleteConsumer(consumer *Consumer) int {
+	owned := slices.Collect(consumer.Pending(ID{}, MaxID))
+	for _, p := range owned {
+		g.Ack(p.ID)
+	}
+	g.consumers.Delete(consumer.Name)
+	return len(owned)
+}
+
+// Assign makes an entry pending for an owner since a time. One that was not pending has no deliveries yet.
+func (g *Group) Assign(id ID, owner *Consumer, delivered int64) *Pending {
+	p := g.Find(id)
+	if p == nil {
+		p = &Pending{ID: id}
+		g.tree.Set(p)
+	} else {
+		g.disown(p)
+	}
+	g.turns++
+	p.Owner, p.Delivered, p.turn = owner, delivered, g.turns
+	if g.byAge.Set(p); owner == nil {
+		g.released++
+	} else {
+		owner.tree.Set(p)
+	}
+	return p
+}
+
+// Release makes an entry pending for no one, so that anyone may claim it at once.
+func (g *Group) Release(id ID) *Pending { return g.Assign(id, nil, 0) }
+
+// Released is the number of pending entries without an owner.
+func (g *Group) Released() int { return g.released }
+
+// Ack ends an entry's being pending, and reports whether it was.
+func (g *Group) Ack(id ID) bool {
+	p, found := g.tree.Delete(&Pending{ID: id})
+	if found {
+		g.disown(p)
+	}
+	return found
+}
+
+func (g *Group) disown(p *Pending) {
+	if g.byAge.Delete(p); p.Owner == nil {
+		g.released--
+	} else {
+		p.Owner.tree.Delete(p)
+	}
+}
+
+// Oldest yields the pending entries, the released ones first and then by their time of delivery.
+// None may change meanwhile.
+func (g *Group) Oldest() iter.Seq[*Pending] { return g.byAge.Scan }
+
+// IdleFor reports whether an entry may be claimed by someone who wants it idle for so many milliseconds.
+func (p *Pending) IdleFor(least, now int64) bool {
+	return p.Owner == nil || least <= 0 || now-p.Delivered >= least
+}

@@ -1,0 +1,53 @@
+package stream
+
+import (
+	"iter"
+
+	"github.com/tidwall/btree"
+)
+
+func newTree[T any](less func(a, b T) bool) *btree.BTreeG[T] {
+	return btree.NewBTreeGOptions(less, btree.Options{NoLocks: true})
+}
+
+// byName holds groups or consumers in the order of their names. The zero byName is empty and ready.
+type byName[T any] struct{ btree.Map[string, T] }
+
+func (m *byName[T]) find(name string) T {
+	item, _ := m.Get(name)
+	return item
+}
+
+func (m *byName[T]) all() iter.Seq[T] {
+	return func(yield func(T) bool) { m.Scan(func(_ string, item T) bool { return yield(item) }) }
+}
+
+// pendingList holds pending entries in the order of their IDs.
+type pendingList struct{ tree *btree.BTreeG[*Pending] }
+
+func newPendingList() pendingList {
+	return pendingList{newTree(func(a, b *Pending) bool { return a.ID.Before(b.ID) })}
+}
+
+// PendingLen is the number of pending entries.
+func (l pendingList) PendingLen() int { return l.tree.Len() }
+
+// Find returns the pending entry with an ID, or nil.
+func (l pendingList) Find(id ID) *Pending {
+	p, _ := l.tree.Get(&Pending{ID: id})
+	return p
+}
+
+// Pending yields the pending entries from one ID to another. None may come or go meanwhile.
+func (l pendingList) Pending(from, to ID) iter.Seq[*Pending] {
+	return func(yield func(*Pending) bool) {
+		l.tree.Ascend(&Pending{ID: from}, func(p *Pending) bool { return !to.Before(p.ID) && yield(p) })
+	}
+}
+
+// PendingSpan returns the least and the greatest ID of a list that is not empty.
+func (l pendingList) PendingSpan() (least, greatest ID) {
+	first, _ := l.tree.Min()
+	last, _ := l.tree.Max()
+	return first.ID, last.ID
+}
