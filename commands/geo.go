@@ -1,0 +1,124 @@
+package commands
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data/zset"
+	"github.com/minired/minired/internal/geo"
+	"github.com/minired/minired/internal/num"
+	"github.com/minired/minired/internal/resp"
+)
+
+func geoadd(c *call.Context) error {
+	var o zaddOptions
+	first, _ := c.LeadingOptions(2, call.Flag("NX", &o.nx), call.Flag("XX", &o.xx), call.Flag("CH", &o.ch))
+	if args := c.Len() - first; args == 0 || args%3 != 0 || o.nx && o.xx {
+		return call.ErrSyntax
+	}
+	var entries []zset.Entry
+	for i := first; i < c.Len(); i += 3 {
+		point, err := parseGeoPoint(c.Args(i))
+		if err != nil {
+			return err
+		}
+		entries = append(entries, zset.Entry{Score: point.Score(), Member: c.Arg(i + 2)})
+	}
+	return o.apply(c, entries)
+}
+
+func geopos(c *call.Context) error {
+	return replyGeoMembers(c, replyGeoPoint, (*resp.Reply).NullArray)
+}
+
+func geohash(c *call.Context) error {
+	return replyGeoMembers(c, func(r *resp.Reply, p geo.Point) { r.Bulk(p.Geohash()) }, (*resp.Reply).Null)
+}
+
+func replyGeoMembers(c *call.Context, present func(*resp.Reply, geo.Point), absent func(*resp.Reply)) error {
+	z, err := c.DB.ZSet(c.Arg(1))
+	if err != nil {
+		return err
+	}
+	c.Reply.Array(c.Len() - 2)
+	for _, member := range c.Args(2) {
+		if score, found := z.Score(member); found {
+			present(c.Reply, geo.FromScore(score))
+		} else {
+			absent(c.Reply)
+		}
+	}
+	return nil
+}
+
+func geodist(c *call.Context) (err error) {
+	unit := 1.0
+	if c.Len() > 5 {
+		return call.ErrSyntax
+	}
+	if c.Len() == 5 {
+		if unit, err = parseGeoUnit(c.Arg(4)); err != nil {
+			return err
+		}
+	}
+	z, err := c.DB.ZSet(c.Arg(1))
+	if err != nil {
+		return err
+	}
+	from, fromFound := z.Score(c.Arg(2))
+	to, toFound := z.Score(c.Arg(3))
+	if fromFound && toFound {
+		replyGeoDistance(c.Reply, geo.Distance(geo.FromScore(from), geo.FromScore(to))/unit)
+	} else {
+		c.Reply.Null()
+	}
+	return nil
+}
+
+// parseGeoPoint reads a longitude and a latitude.
+func parseGeoPoint(args []string) (geo.Point, error) {
+	longitude, longitudeOK := num.ParseFloat(args[0])
+	latitude, latitudeOK := num.ParseFloat(args[1])
+	point := geo.Point{Longitude: longitude, Latitude: latitude}
+	switch {
+	case !longitudeOK || !latitudeOK:
+		return point, call.ErrNotFloat
+	case !point.Valid():
+		return point, call.Errorf("invalid longitude,latitude pair %s,%s", formatGeoDegrees(longitude), formatGeoDegrees(latitude))
+	}
+	return point, nil
+}
+
+func formatGeoDegrees(degrees float64) string {
+	if math.IsInf(degrees, 0) {
+		return num.FormatFloat(degrees)
+	}
+	return strconv.FormatFloat(degrees, 'f', 6, 64)
+}
+
+// parseGeoUnit returns a unit's length in metres.
+func parseGeoUnit(arg string) (float64, error) {
+	switch {
+	case call.IsWord(arg, "M"):
+		return 1, nil
+	case call.IsWord(arg, "KM"):
+		return 1000, nil
+	case call.IsWord(arg, "FT"):
+		return 0.3048, nil
+	case call.IsWord(arg, "MI"):
+		return 1609.34, nil
+	}
+	return 0, call.Errorf("unsupported unit provided. please use M, KM, FT, MI")
+}
+
+func replyGeoPoint(r *resp.Reply, point geo.Point) {
+	r.Array(2)
+	r.Double(point.Longitude)
+	r.Double(point.Latitude)
+}
+
+// replyGeoDistance gives four decimals. Like Redis, it scales before it rounds.
+func replyGeoDistance(r *resp.Reply, distance float64) {
+	r.Bulk(strconv.FormatFloat(math.RoundToEven(distance*1e4)/1e4, 'f', 4, 64))
+}

@@ -1,0 +1,237 @@
+package commands
+
+import (
+	"math"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data/zset"
+	"github.com/minired/minired/internal/geo"
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/num"
+)
+
+// geoQuery is a call of GEOSEARCH, GEORADIUS or one of their variants.
+type geoQuery struct {
+	places keyspace.ZSet
+	shape  geo.Shape
+	// centredBy and shapedBy are the options of GEOSEARCH that gave the shape.
+	centredBy, shapedBy string
+
+	count                         int64
+	anyWillDo, sorted, descending bool
+	withDist, withHash, withCoord bool
+
+	store, storeDist bool
+	destination      string
+}
+
+// georadius is GEORADIUS_RO too.
+func georadius(c *call.Context) (err error) {
+	var q geoQuery
+	if q.places, err = c.DB.ZSet(c.Arg(1)); err != nil {
+		return err
+	}
+	if err := q.fromPoint(c.Args(2)); err != nil {
+		return err
+	}
+	if err := q.byRadius(c.Args(4)); err != nil {
+		return err
+	}
+	return q.finishRadius(c, 6)
+}
+
+// georadiusbymember is GEORADIUSBYMEMBER_RO too.
+func georadiusbymember(c *call.Context) (err error) {
+	var q geoQuery
+	if q.places, err = c.DB.ZSet(c.Arg(1)); err != nil {
+		return err
+	}
+	if err := q.fromMember(c.Args(2)); err != nil {
+		return err
+	}
+	if err := q.byRadius(c.Args(3)); err != nil && q.places.Exists() {
+		return err
+	}
+	return q.finishRadius(c, 5)
+}
+
+func (q *geoQuery) finishRadius(c *call.Context, optionsAt int) error {
+	options := q.options()
+	if c.Command.Is(call.Write) {
+		for _, word := range []string{"STORE", "STOREDIST"} {
+			options = append(options, call.Option{Word: word, Values: 1, Take: func(values []string) error {
+				q.store, q.storeDist, q.destination = true, word == "STOREDIST", values[0]
+				return nil
+			}})
+		}
+	}
+	if err := c.Options(optionsAt, options...); err != nil {
+		return err
+	}
+	if q.store && q.details() > 0 {
+		return call.Errorf("STORE option in GEORADIUS is not compatible with WITHDIST, WITHHASH and WITHCOORD options")
+	}
+	return q.run(c, "georadiusstore")
+}
+
+// geosearch is GEOSEARCHSTORE too.
+func geosearch(c *call.Context) (err error) {
+	q := geoQuery{store: c.Command.Is(call.Write)}
+	keyAt := 1
+	options := append(q.options(),
+		geoChoice(&q.centredBy, "FROMMEMBER", 1, q.fromMember), geoChoice(&q.centredBy, "FROMLONLAT", 2, q.fromPoint),
+		geoChoice(&q.shapedBy, "BYRADIUS", 2, q.byRadius), geoChoice(&q.shapedBy, "BYBOX", 3, q.byBox))
+	if q.store {
+		q.destination, keyAt = c.Arg(1), 2
+		options = append(options, call.Flag("STOREDIST", &q.storeDist))
+	}
+	if q.places, err = c.DB.ZSet(c.Arg(keyAt)); err != nil {
+		return err
+	}
+	switch err := c.Options(keyAt+1, options...); {
+	case err != nil:
+		return err
+	case q.store && q.details() > 0:
+		return call.Errorf("GEOSEARCHSTORE is not compatible with WITHDIST, WITHHASH and WITHCOORD options")
+	case q.centredBy == "":
+		return call.Errorf("exactly one of FROMMEMBER or FROMLONLAT can be specified for %s", call.CString(c.Arg(0)))
+	case q.shapedBy == "":
+		return call.Errorf("exactly one of BYRADIUS and BYBOX can be specified for %s", call.CString(c.Arg(0)))
+	}
+	return q.run(c, "geosearchstore")
+}
+
+// geoChoice is an option that may be repeated, but rules out the others that share chosen.
+func geoChoice(chosen *string, word string, values int, take func([]string) error) call.Option {
+	return call.Option{Word: word, Values: values, Take: func(values []string) error {
+		if *chosen != "" && *chosen != word {
+			return call.ErrSyntax
+		}
+		*chosen = word
+		return take(values)
+	}}
+}
+
+func (q *geoQuery) options() []call.Option {
+	order := func(word string) call.Option {
+		return call.Option{Word: word, Take: func([]string) error {
+			q.sorted, q.descending = true, word == "DESC"
+			return nil
+		}}
+	}
+	return []call.Option{
+		call.Flag("WITHDIST", &q.withDist), call.Flag("WITHHASH", &q.withHash), call.Flag("WITHCOORD", &q.withCoord),
+		call.Flag("ANY", &q.anyWillDo), order("ASC"), order("DESC"),
+		{Word: "COUNT", Values: 1, Take: func(values []string) (err error) {
+			if q.count, err = call.ParseInt(values[0]); err == nil && q.count <= 0 {
+				return call.Errorf("COUNT must be > 0")
+			}
+			return err
+		}},
+	}
+}
+
+func (q *geoQuery) fromPoint(args []string) (err error) {
+	q.shape.Centre, err = parseGeoPoint(args)
+	return err
+}
+
+func (q *geoQuery) fromMember(args []string) error {
+	score, found := q.places.Score(args[0])
+	if !found && q.places.Exists() {
+		return call.Errorf("could not decode requested zset member")
+	}
+	q.shape.Centre = geo.FromScore(score)
+	return nil
+}
+
+func (q *geoQuery) byRadius(args []string) (err error) {
+	var ok bool
+	if q.shape.Radius, ok = num.ParseFloat(args[0]); !ok {
+		return call.Errorf("need numeric radius")
+	}
+	if q.shape.Radius < 0 {
+		return call.Errorf("radius cannot be negative")
+	}
+	q.shape.Unit, err = parseGeoUnit(args[1])
+	return err
+}
+
+func (q *geoQuery) byBox(args []string) (err error) {
+	var ok bool
+	if q.shape.Width, ok = num.ParseFloat(args[0]); !ok {
+		return call.Errorf("need numeric width")
+	}
+	if q.shape.Height, ok = num.ParseFloat(args[1]); !ok {
+		return call.Errorf("need numeric height")
+	}
+	if q.shape.Width < 0 || q.shape.Height < 0 {
+		return call.Errorf("height or width cannot be negative")
+	}
+	q.shape.Box = true
+	q.shape.Unit, err = parseGeoUnit(args[2])
+	return err
+}
+
+// details counts the WITH… options.
+func (q *geoQuery) details() (count int) {
+	for _, with := range [...]bool{q.withDist, q.withHash, q.withCoord} {
+		if with {
+			count++
+		}
+	}
+	return count
+}
+
+func (q *geoQuery) run(c *call.Context, event string) error {
+	if q.anyWillDo && q.count == 0 {
+		return call.Errorf("the ANY argument requires COUNT argument")
+	}
+	matches := q.find()
+	if !q.store {
+		c.Reply.Array(len(matches))
+		for _, match := range matches {
+			q.replyMatch(c, match)
+		}
+		return nil
+	}
+	entries := make([]zset.Entry, len(matches))
+	for i, match := range matches {
+		if entries[i] = match.Entry; q.storeDist {
+			entries[i].Score = match.Distance / q.shape.Unit
+		}
+	}
+	storeZEntries(c, q.destination, entries, event)
+	return nil
+}
+
+func (q *geoQuery) find() []geo.Match {
+	wanted, searched := math.MaxInt, math.MaxInt
+	if q.count > 0 {
+		wanted = atMost(q.count, math.MaxInt)
+	}
+	if q.anyWillDo {
+		searched = wanted
+	}
+	matches := geo.Search(q.places.View, q.shape, searched)
+	if q.sorted || q.count > 0 && !q.anyWillDo {
+		return geo.Closest(matches, wanted, q.descending)
+	}
+	return matches
+}
+
+func (q *geoQuery) replyMatch(c *call.Context, match geo.Match) {
+	if details := q.details(); details > 0 {
+		c.Reply.Array(1 + details)
+	}
+	c.Reply.Bulk(match.Member)
+	if q.withDist {
+		replyGeoDistance(c.Reply, match.Distance/q.shape.Unit)
+	}
+	if q.withHash {
+		c.Reply.Int64(int64(match.Score))
+	}
+	if q.withCoord {
+		replyGeoPoint(c.Reply, geo.FromScore(match.Score))
+	}
+}
