@@ -17,6 +17,13 @@ var keyCommands = call.Family{Group: "generic", Commands: []*call.Command{
 		Summary: "Deletes keys.", Cost: "O(N) in the keys",
 	},
 	{
+		Name: "dump", Arity: 2, Run: dumpKey, Flags: call.ReadOnly, ACL: "@keyspace", Since: "2.6.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access)),
+		Tips:    "nondeterministic_output",
+		Syntax:  "key",
+		Summary: "Serialises a value for RESTORE, in Redis's format.", Cost: "O(N) in the value's size",
+	},
+	{
 		Name: "exists", Arity: -2, Run: keysExist, Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "1.0.0",
 		Keys:    call.Keys(call.KeyRange(1, -1, 1, call.RO)),
 		Tips:    "request_policy:multi_shard response_policy:agg_sum",
@@ -140,10 +147,28 @@ var keyCommands = call.Family{Group: "generic", Commands: []*call.Command{
 		Summary: "Gives a key another name, unless that is taken.", Cost: "O(1)",
 	},
 	{
+		Name: "restore", Arity: -4, Run: restoreKey, Flags: call.Write | call.DenyOOM, ACL: "@keyspace @dangerous", Since: "2.6.0",
+		Keys:    call.Keys(call.Key(1, call.OW|call.Update)),
+		Syntax:  "key ttl serialized-value [REPLACE] [ABSTTL] [IDLETIME seconds] [FREQ frequency]",
+		Summary: "Makes a key from what DUMP returned.", Cost: "O(N) in the value's size",
+	},
+	{
 		Name: "scan", Arity: -2, Run: scanKeys, Flags: call.ReadOnly, ACL: "@keyspace", Since: "2.8.0",
 		Tips:    "nondeterministic_output request_policy:special response_policy:special",
 		Syntax:  "cursor [MATCH pattern] [COUNT count] [TYPE type]",
 		Summary: "Walks through the keys a few at a time.", Cost: "O(COUNT) for each call",
+	},
+	{
+		Name: "sort", Arity: -2, Run: sortKey, FindKeys: sortKeys, Flags: call.Write | call.DenyOOM | call.MovableKeys, ACL: "@set @sortedset @list @dangerous", Since: "1.0.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access), call.KeySpec{Flags: call.RO | call.Access}, call.KeySpec{Flags: call.OW | call.Update}),
+		Syntax:  "key [BY pattern] [LIMIT offset count] [GET pattern [GET pattern ...]] [ASC|DESC] [ALPHA] [STORE destination]",
+		Summary: "Sorts a list, set or sorted set, and returns or stores the result.", Cost: "O(N log N) in the elements",
+	},
+	{
+		Name: "sort_ro", Arity: -2, Run: sortKey, FindKeys: sortReadOnlyKeys, Flags: call.ReadOnly | call.MovableKeys, ACL: "@set @sortedset @list @dangerous", Since: "7.0.0",
+		Keys:    call.Keys(call.Key(1, call.RO|call.Access), call.KeySpec{Flags: call.RO | call.Access}),
+		Syntax:  "key [BY pattern] [LIMIT offset count] [GET pattern [GET pattern ...]] [ASC|DESC] [ALPHA]",
+		Summary: "Sorts a list, set or sorted set, and returns the result.", Cost: "O(N log N) in the elements",
 	},
 	{
 		Name: "touch", Arity: -2, Run: touch, Flags: call.ReadOnly | call.Fast, ACL: "@keyspace", Since: "3.2.1",

@@ -1,0 +1,85 @@
+package commands
+
+import (
+	"errors"
+	"math"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/rdb"
+)
+
+func dumpKey(c *call.Context) error {
+	if item := c.DB.Lookup(c.Arg(1)); item.Exists() {
+		c.Reply.BulkBytes(rdb.Dump(item.Value(), true))
+	} else {
+		c.Reply.Null()
+	}
+	return nil
+}
+
+// restoreOptions are RESTORE's. The idle time and the frequency exclude each other, and are -1 when not given.
+type restoreOptions struct {
+	replace, absolute bool
+	idle, frequency   int64
+}
+
+func (o *restoreOptions) read(c *call.Context) error {
+	o.idle, o.frequency = -1, -1
+	either := func(word string, into, other *int64, most int64, complaint call.Error) call.Option {
+		return call.Option{Word: word, Values: 1, Take: func(values []string) (err error) {
+			if *other >= 0 {
+				return call.ErrSyntax
+			}
+			if *into, err = call.ParseInt(values[0]); err == nil && (*into < 0 || *into > most) {
+				return complaint
+			}
+			return err
+		}}
+	}
+	return c.Options(4, call.Flag("REPLACE", &o.replace), call.Flag("ABSTTL", &o.absolute),
+		either("IDLETIME", &o.idle, &o.frequency, math.MaxInt64, "ERR Invalid IDLETIME value, must be >= 0"),
+		either("FREQ", &o.frequency, &o.idle, math.MaxUint8, "ERR Invalid FREQ value, must be >= 0 and <= 255"))
+}
+
+func restoreKey(c *call.Context) error {
+	var options restoreOptions
+	if err := options.read(c); err != nil {
+		return err
+	}
+	target := arriveAt(c.DB, c.Arg(1))
+	if target.taken() && !options.replace {
+		return call.Error("BUSYKEY Target key name already exists.")
+	}
+	ttl, err := c.Int(2)
+	if err != nil {
+		return err
+	}
+	if ttl < 0 {
+		return call.Errorf("Invalid TTL value, must be >= 0")
+	}
+	value, err := rdb.Restore([]byte(c.Arg(3)), c.Server.Keyspace.Limits)
+	if errors.Is(err, rdb.ErrForeignType) {
+		return c.Server.Engine.Lacks("RESTORE of arrays and of modules' types")
+	} else if err != nil {
+		return err
+	}
+	c.Reply.OK()
+	at := keyspace.NoDeadline
+	if ttl > 0 {
+		if at = ttl; !options.absolute {
+			at += c.Now() // as in Redis, an overflow lands in the past
+		}
+		if at <= c.Now() {
+			c.DB.Delete(target.key, "del")
+			return nil
+		}
+	}
+	target.put(value, at)
+	target.announce("restore", value.Type())
+	if options.idle > 0 {
+		const idleClockSeconds = 1 << 24 // after which Redis's idle times wrap
+		c.DB.SetTouched(target.key, c.Now()-options.idle%idleClockSeconds*1000)
+	}
+	return nil
+}
