@@ -7,6 +7,7 @@ import (
 	"github.com/minired/minired/internal/data/hash"
 	"github.com/minired/minired/internal/data/list"
 	"github.com/minired/minired/internal/data/set"
+	"github.com/minired/minired/internal/data/stream"
 	"github.com/minired/minired/internal/data/zset"
 	"github.com/minired/minired/internal/deadline"
 	"github.com/minired/minired/internal/num"
@@ -28,6 +29,8 @@ func (w *writer) value(value data.Value) {
 		w.sortedSet(value)
 	case *hash.Hash:
 		w.hash(value)
+	case *stream.Stream:
+		w.stream(value)
 	default:
 		w.byte(typeString)
 		w.string(data.TextOf(value))

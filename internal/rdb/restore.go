@@ -55,6 +55,8 @@ func (r *reader) value() data.Value {
 		fallthrough
 	case typeHashTriplesEarly:
 		return r.hash(r.listpack(), 3)
+	case typeStream1, typeStream2, typeStream3, typeStream4, typeStream5:
+		return r.stream(kind)
 	case typeModule, typeArray:
 		r.fail(ErrForeignType)
 	}
