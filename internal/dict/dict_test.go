@@ -1,0 +1,88 @@
+package dict
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+)
+
+func keysOf(d *Dict[int]) (keys []string) {
+	for key := range d.All() {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func TestAgreesWithAMapWhileGrowingAndShrinking(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	var d Dict[int]
+	model := map[string]int{}
+	for step := range 200_000 {
+		key := strconv.Itoa(random.IntN(3000))
+		want, had := model[key]
+		if got := d.Find(key); (got != nil) != had || had && *got != want {
+			t.Fatalf("step %d: Find(%q) = %v, want %d, %v", step, key, got, want, had)
+		}
+		if growing := step/25_000%2 == 0; growing == (random.IntN(100) > 0) {
+			value, added := d.Insert(key)
+			if *value, model[key] = step, step; added == had {
+				t.Fatalf("step %d: Insert(%q) added = %v", step, key, added)
+			}
+		} else if delete(model, key); d.Delete(key) != had {
+			t.Fatalf("step %d: Delete(%q) != %v", step, key, had)
+		}
+		if d.Len() != len(model) {
+			t.Fatalf("step %d: Len = %d, want %d", step, d.Len(), len(model))
+		}
+	}
+}
+
+func TestDeleteKeepingOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 0))
+	var d Dict[int]
+	var model []string
+	for range 5000 {
+		key := strconv.Itoa(random.IntN(60))
+		if at := slices.Index(model, key); at >= 0 {
+			model = slices.Delete(model, at, at+1)
+			d.DeleteKeepingOrder(key)
+		} else {
+			model = append(model, key)
+			d.Insert(key)
+		}
+		if got := keysOf(&d); !slices.Equal(got, model) {
+			t.Fatalf("got %v, want %v", got, model)
+		}
+	}
+}
+
+func TestScanVisitsEveryKeyThatStays(t *testing.T) {
+	for seed := range uint64(100) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var d Dict[int]
+		unseen := map[string]bool{}
+		for i := range 300 {
+			d.Insert(strconv.Itoa(i))
+			unseen[strconv.Itoa(i)] = true
+		}
+		for cursor, first := 0, true; first || cursor != 0; first = false {
+			from, to := Scan(d.Len(), uint64(cursor), 7)
+			for _, key := range keysOf(&d)[from:to] {
+				delete(unseen, key)
+			}
+			for range random.IntN(12) {
+				key := strconv.Itoa(random.IntN(400))
+				if d.Delete(key) {
+					delete(unseen, key)
+				} else {
+					d.Insert(key)
+				}
+			}
+			cursor = from
+		}
+		if len(unseen) > 0 {
+			t.Fatalf("seed %d: the scan missed %v", seed, unseen)
+		}
+	}
+}
