@@ -27,3 +27,7 @@ lint: tools
 tools:
 	@.ci/fetch redis-server $(REDIS_VERSION) "$(TOOLS)/redis"
 	@.ci/fetch golangci-lint $(LINT_VERSION) "$(TOOLS)/lint"
+
+bench: tools
+	go build -o "$(TOOLS)/minired" ./cmd/minired
+	cd bench && go run . --minired "$(TOOLS)/minired" $(BENCH)
