@@ -17,7 +17,7 @@ func (h host) Changed(change *keyspace.Change) {
 		h.state.Tracking.Changed(change.Key, by, h.invalidate)
 	}
 	h.notify(change)
-	if change.Class != keyspace.KeyMiss {
+	if !change.Quiet || change.Event == "" { // a quiet change without an event only wakes
 		h.signal(waitKey{change.DB.Number, change.Key})
 	}
 }
