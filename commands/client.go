@@ -80,7 +80,7 @@ func clientUnblock(c *call.Context) error {
 	var with error
 	switch {
 	case c.Len() > 4:
-		return errSubcommandSyntax(c)
+		return errSubcommandUsage(c)
 	case c.Is(3, "ERROR"):
 		with = call.Error("UNBLOCKED client unblocked via CLIENT UNBLOCK")
 	case c.Len() == 4 && !c.Is(3, "TIMEOUT"):
@@ -91,26 +91,28 @@ func clientUnblock(c *call.Context) error {
 		return err
 	}
 	blocked := c.Server.Clients[id]
-	c.Reply.Flag(blocked != nil && blocked.Link.Unblock(with))
+	unblocked := blocked != nil && blocked.Link.Unblock(with)
+	if unblocked && with != nil {
+		figures := c.Server.CountCall(blocked, blocked.LastCommand)
+		figures.Failed++
+		c.Server.Stats.CountError(with.Error())
+	}
+	c.Reply.Flag(unblocked)
 	return nil
 }
 
 func clientPause(c *call.Context) error {
 	switch {
 	case c.Len() > 4:
-		return errSubcommandSyntax(c)
+		return errSubcommandUsage(c)
 	case c.Len() == 4 && !c.Is(3, "WRITE") && !c.Is(3, "ALL"):
 		return call.Errorf("CLIENT PAUSE mode must be WRITE or ALL")
 	}
-	timeout, err := c.Int(2)
-	switch {
-	case err != nil:
-		return call.Errorf("timeout is not an integer or out of range")
-	case timeout < 0:
-		return call.ErrTimeoutNegative
-	case timeout > math.MaxInt64-c.Now():
-		return call.ErrTimeoutRange
-	case timeout > 0:
+	timeout, err := serverTimeout(c, 2)
+	if err != nil {
+		return err
+	}
+	if timeout > 0 {
 		longest := (math.MaxInt64 - c.Server.Now) / 1000
 		c.Server.Engine.Pause(c.Server.Now+min(timeout, longest)*1000, !c.Is(3, "WRITE"))
 	}
@@ -122,11 +124,4 @@ func clientUnpause(c *call.Context) error {
 	c.Server.Engine.Pause(0, false)
 	c.Reply.OK()
 	return nil
-}
-
-// errSubcommandSyntax is Redis's error for a subcommand with arguments that its arity lets through.
-func errSubcommandSyntax(c *call.Context) error {
-	parent, _, _ := strings.Cut(c.Command.Name, "|")
-	return call.Errorf("unknown subcommand or wrong number of arguments for '%.128s'. Try %s HELP.",
-		call.CString(c.Arg(1)), strings.ToUpper(parent))
 }

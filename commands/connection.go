@@ -80,6 +80,7 @@ func auth(c *call.Context) error {
 func signIn(c *call.Context, name, password string) error {
 	user := c.Server.ACL.Find(name)
 	if user == nil || !user.Accepts(password) {
+		c.Server.LogDenial(c.Client, c.Origin, acl.Denial{User: name, Reason: acl.DeniedAuth, Object: c.Arg(0)})
 		return call.Error("WRONGPASS invalid username-password pair or user is disabled.")
 	}
 	c.Client.User, c.Client.Authenticated = user, true

@@ -106,6 +106,28 @@ var connectionCommands = call.Family{Group: "connection", Commands: []*call.Comm
 				Syntax:  "<ON|OFF>",
 				Summary: "Keeps this connection's commands from resetting the idle time of keys.", Cost: "O(1)",
 			},
+			{
+				Name: "client|tracking", Arity: -3, Run: clientTracking, Flags: call.NoScript | call.Loading | call.Stale, ACL: "@connection", Since: "6.0.0",
+				Syntax:  "<ON|OFF> [REDIRECT client-id] [PREFIX prefix [PREFIX prefix ...]] [BCAST] [OPTIN] [OPTOUT] [NOLOOP]",
+				Summary: "Turns on or off the messages that tell a client to drop keys it has cached.", Cost: "O(prefixes)",
+			},
+			{
+				Name: "client|caching", Arity: 3, Run: clientCaching, Flags: call.NoScript | call.Loading | call.Stale, ACL: "@connection", Since: "6.0.0",
+				Syntax:  "<YES|NO>",
+				Summary: "Says whether to track the keys that the next command reads.", Cost: "O(1)",
+			},
+			{
+				Name: "client|getredir", Arity: 2, Run: clientGetRedir, Flags: call.NoScript | call.Loading | call.Stale, ACL: "@connection", Since: "6.0.0",
+				Summary: "Tells which connection gets this one's invalidation messages.", Cost: "O(1)",
+			},
+			{
+				Name: "client|trackinginfo", Arity: 2, Run: clientTrackingInfo, Flags: call.NoScript | call.Loading | call.Stale, ACL: "@connection", Since: "6.2.0",
+				Summary: "Shows this connection's tracking mode.", Cost: "O(prefixes)",
+			},
+			{
+				Name: "client|help", Arity: 2, Run: replyHelp, Flags: call.Loading | call.Stale, ACL: "@connection", Since: "5.0.0",
+				Summary: "Lists the subcommands.", Cost: "O(1)",
+			},
 		},
 	},
 }}

@@ -7,6 +7,7 @@ import (
 	"github.com/minired/minired/internal/keyspace"
 	"github.com/minired/minired/internal/pubsub"
 	"github.com/minired/minired/internal/resp"
+	"github.com/minired/minired/internal/stats"
 	"github.com/minired/minired/internal/tracking"
 )
 
@@ -33,7 +34,9 @@ type Client struct {
 	Created, LastActive int64 // Unix milliseconds
 	LastCommand         *Command
 	Commands            int64 // how many it has run
-	Traffic             Traffic
+	Traffic             stats.Traffic
+	// ScriptError is the last error that a script's call got, so that passing it on is not counted as another.
+	ScriptError string
 
 	Transaction *Transaction // nil outside MULTI
 	Watcher     keyspace.Watcher
@@ -41,9 +44,6 @@ type Client struct {
 	Tracking    tracking.State
 	Monitor     bool
 }
-
-// Traffic counts the bytes of connections.
-type Traffic struct{ In, Out int64 }
 
 // Link is the engine's side of a connection.
 type Link interface {
@@ -95,3 +95,9 @@ func (c *Client) Protocol() int {
 
 // OnUnixSocket tells by the address, which Redis writes as the socket's path and port 0.
 func (c *Client) OnUnixSocket() bool { return strings.HasSuffix(c.Addr, ":0") }
+
+// Allowed interprets a setting such as enable-debug-command: "yes", "no" or "local".
+func (c *Client) Allowed(setting string) bool {
+	local := c.OnUnixSocket() || strings.HasPrefix(c.Addr, "127.0.0.1:") || strings.HasPrefix(c.Addr, "[::1]:")
+	return c.Internal || setting == "yes" || setting == "local" && local
+}

@@ -10,8 +10,10 @@ import (
 	"github.com/minired/minired/internal/clock"
 	"github.com/minired/minired/internal/config"
 	"github.com/minired/minired/internal/fault"
+	"github.com/minired/minired/internal/footprint"
 	"github.com/minired/minired/internal/keyspace"
 	"github.com/minired/minired/internal/pubsub"
+	"github.com/minired/minired/internal/stats"
 	"github.com/minired/minired/internal/tracking"
 )
 
@@ -30,6 +32,14 @@ type Server struct {
 	Rand     *rand.Rand
 	ACL      acl.Registry
 
+	Monitors []*Client
+	Stats    stats.Counters
+	Slowlog  stats.Slowlog
+	Spikes   stats.Spikes
+	Memory   footprint.Meter
+	// Slept is the microseconds that DEBUG SLEEP has asked for in all, which count as time spent in commands.
+	Slept int64
+
 	Clock   clock.Clock
 	Now     int64 // the clock's reading for this command, in Unix microseconds
 	Started int64 // in Unix microseconds
@@ -42,6 +52,11 @@ type Server struct {
 func (s *Server) Leave(client *Client) {
 	client.EndTransaction()
 	s.PubSub.Leave(&client.Subscriber)
+	s.Tracking.Stop(&client.Tracking)
+	if client.Monitor {
+		client.Monitor = false
+		s.Monitors = slices.DeleteFunc(s.Monitors, func(monitor *Client) bool { return monitor == client })
+	}
 }
 
 // ClientsInOrder returns the clients, the oldest first.
@@ -49,14 +64,30 @@ func (s *Server) ClientsInOrder() []*Client {
 	return slices.SortedFunc(maps.Values(s.Clients), func(a, b *Client) int { return cmp.Compare(a.ID, b.ID) })
 }
 
-// SignOut makes a client the default user, as it is on connecting.
-func (s *Server) SignOut(client *Client) {
-	if client.User, client.Authenticated = s.ACL.Default(), s.ACL.Open(); client.Internal {
-		client.User = nil
+// OutOfMemory returns the error for a command that adds data, if maxmemory is exceeded.
+func (s *Server) OutOfMemory() error {
+	if s.Config.MaxMemory == 0 || !s.Memory.Exceeds(s.Keyspace, s.Config.MaxMemory) {
+		return nil
 	}
+	if policy := s.Config.Get("maxmemory-policy"); policy != "noeviction" {
+		return s.Engine.Lacks("eviction (maxmemory-policy " + policy + ")")
+	}
+	return Error("OOM command not allowed when used memory > 'maxmemory'.")
 }
 
-// NeedsAuth reports whether a client must authenticate before anything else.
-func (s *Server) NeedsAuth(client *Client) bool {
-	return !client.Authenticated && !client.Internal && !s.ACL.Open()
+// NoReplicas returns the error for a write, if the settings demand replicas.
+func (s *Server) NoReplicas() error {
+	if s.Config.MinReplicasToWrite == 0 || s.Config.Int("min-replicas-max-lag") == 0 {
+		return nil
+	}
+	return Error("NOREPLICAS Not enough good replicas to write.")
+}
+
+// CountCall counts a command that has run to its end, and returns its figures.
+func (s *Server) CountCall(client *Client, command *Command) *stats.Command {
+	figures := s.Stats.Command(command.Index)
+	figures.Calls++
+	s.Stats.Processed++
+	client.Commands++
+	return figures
 }

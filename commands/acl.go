@@ -1,0 +1,200 @@
+package commands
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/minired/minired/internal/acl"
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/pubsub"
+)
+
+func aclSetUser(c *call.Context) error {
+	if err := c.Server.SetUser(c.Arg(2), c.Args(3)...); err != nil {
+		return call.Errorf("%s", err)
+	}
+	user := c.Server.ACL.Find(c.Arg(2))
+	for _, client := range c.Server.ClientsInOrder() {
+		if client.User == user && !aclAllowsSubscriptions(client) {
+			client.Link.Disconnect()
+		}
+	}
+	c.Reply.OK()
+	return nil
+}
+
+func aclAllowsSubscriptions(client *call.Client) bool {
+	for _, kind := range []pubsub.Kind{pubsub.Channel, pubsub.Pattern, pubsub.Shard} {
+		for _, name := range client.Subscriber.Names(kind) {
+			if client.User.Check(acl.Request{Channels: []string{name}, Patterns: kind == pubsub.Pattern}) != nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func aclDelUser(c *call.Context) error {
+	if slices.Contains(c.Args(2), acl.DefaultName) {
+		return call.Errorf("The 'default' user cannot be removed")
+	}
+	deleted := 0
+	for _, name := range c.Args(2) {
+		if c.Server.ACL.Delete(name) {
+			deleted++
+		}
+	}
+	for _, client := range c.Server.ClientsInOrder() {
+		if c.Server.ACL.Find(client.UserName()) == nil {
+			client.Link.Disconnect()
+		}
+	}
+	c.Reply.Int(deleted)
+	return nil
+}
+
+func aclGetUser(c *call.Context) error {
+	user := c.Server.ACL.Find(c.Arg(2))
+	if user == nil {
+		c.Reply.Null()
+		return nil
+	}
+	describe := func(selector acl.Selector) {
+		c.Reply.Field("commands").Bulk(selector.Commands())
+		c.Reply.Field("keys").Bulk(selector.Keys())
+		c.Reply.Field("channels").Bulk(selector.Channels())
+	}
+	c.Reply.Map(6)
+	c.Reply.Field("flags").Set(len(user.Flags()))
+	for _, flag := range user.Flags() {
+		c.Reply.Bulk(flag)
+	}
+	c.Reply.Field("passwords").Bulks(user.Hashes...)
+	describe(user.Root)
+	c.Reply.Field("selectors").Array(len(user.Selectors))
+	for _, selector := range user.Selectors {
+		c.Reply.Map(3)
+		describe(selector)
+	}
+	return nil
+}
+
+func aclList(c *call.Context) error { return replyUsers(c, (*acl.User).String) }
+
+func aclUsers(c *call.Context) error {
+	return replyUsers(c, func(user *acl.User) string { return user.Name })
+}
+
+func replyUsers(c *call.Context, show func(*acl.User) string) error {
+	users := c.Server.ACL.Users()
+	c.Reply.Array(len(users))
+	for _, user := range users {
+		c.Reply.Bulk(show(user))
+	}
+	return nil
+}
+
+func aclWhoAmI(c *call.Context) error {
+	c.Reply.Bulk(c.Client.UserName())
+	return nil
+}
+
+func aclCat(c *call.Context) error {
+	switch {
+	case c.Len() == 2:
+		c.Reply.Bulks(acl.Categories...)
+	case c.Len() > 3:
+		return errSubcommandUsage(c)
+	case !slices.Contains(acl.Categories, strings.ToLower(c.Arg(2))):
+		return call.Errorf("Unknown category '%.128s'", call.CString(c.Arg(2)))
+	default:
+		c.Reply.Bulks(commandNames(c, inCategory(c.Arg(2)))...)
+	}
+	return nil
+}
+
+func inCategory(category string) func(*call.Command) bool {
+	category = strings.ToLower(category)
+	return func(command *call.Command) bool { return slices.Contains(command.Categories(), category) }
+}
+
+func aclDryRun(c *call.Context) error {
+	user := c.Server.ACL.Find(c.Arg(2))
+	if user == nil {
+		return call.Errorf("User '%s' not found", call.CString(c.Arg(2)))
+	}
+	command, err := c.Server.Commands.Resolve(c.Args(3))
+	if command == nil {
+		return call.Errorf("Command '%s' not found", call.CString(c.Arg(3)))
+	} else if err != nil {
+		return err
+	}
+	if denial := command.Denial(user, c.Args(3)); denial != nil {
+		c.Reply.Bulk(denial.Detailed())
+	} else {
+		c.Reply.OK()
+	}
+	return nil
+}
+
+func aclLog(c *call.Context) (err error) {
+	log, count := &c.Server.ACL.Log, int64(10)
+	switch {
+	case c.Len() > 3:
+		return errSubcommandUsage(c)
+	case c.Is(2, "RESET"):
+		log.Trim(0)
+		c.Reply.OK()
+		return nil
+	case c.Len() == 3:
+		if count, err = c.Int(2); err != nil {
+			return err
+		}
+	}
+	entries := newestEntries(log.Entries, max(count, 0))
+	c.Reply.Array(len(entries))
+	for _, entry := range slices.Backward(entries) {
+		c.Reply.Map(10)
+		c.Reply.Field("count").Int64(entry.Count)
+		c.Reply.Field("reason").Bulk(entry.Reason.String())
+		c.Reply.Field("context").Bulk(entry.Context)
+		c.Reply.Field("object").Bulk(entry.Object)
+		c.Reply.Field("username").Bulk(entry.User)
+		c.Reply.Field("age-seconds").Double(float64(c.Now()-entry.Updated) / 1000)
+		c.Reply.Field("client-info").Bulk(entry.Client)
+		c.Reply.Field("entry-id").Int64(entry.ID)
+		c.Reply.Field("timestamp-created").Int64(entry.Created)
+		c.Reply.Field("timestamp-last-updated").Int64(entry.Updated)
+	}
+	return nil
+}
+
+func newestEntries[Entry any](log []Entry, count int64) []Entry {
+	return log[max(int64(len(log))-count, 0):]
+}
+
+func aclGenPass(c *call.Context) (err error) {
+	bits := int64(256)
+	if c.Len() > 3 {
+		return errSubcommandUsage(c)
+	} else if c.Len() == 3 {
+		if bits, err = c.Int(2); err != nil {
+			return err
+		}
+	}
+	if bits <= 0 || bits > 4096 {
+		return call.Errorf("ACL GENPASS argument must be the number of bits for the output password, a positive number up to 4096")
+	}
+	password := make([]byte, (bits+3)/4)
+	for i := range password {
+		password[i] = "0123456789abcdef"[c.Server.Rand.IntN(16)]
+	}
+	c.Reply.BulkBytes(password)
+	return nil
+}
+
+func aclWithoutFile(*call.Context) error {
+	return call.Errorf("This Redis instance is not configured to use an ACL file. You may want to specify users via the " +
+		"ACL SETUSER command and then issue a CONFIG REWRITE (assuming you have a Redis configuration file set) " +
+		"in order to store users in the Redis configuration.")
+}

@@ -1,0 +1,103 @@
+package commands
+
+import (
+	"strings"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/glob"
+)
+
+// commandsWhere returns the implemented commands and subcommands that pass a test.
+func commandsWhere(rows []*call.Command, passes func(*call.Command) bool) []*call.Command {
+	var found []*call.Command
+	for _, command := range rows {
+		if !command.Is(call.Unimplemented) && passes(command) {
+			found = append(found, command)
+		}
+	}
+	return found
+}
+
+func anyCommand(*call.Command) bool { return true }
+
+func topLevelCommands(c *call.Context) []*call.Command {
+	return commandsWhere(c.Server.Commands.All(), func(command *call.Command) bool { return command.Parent == nil })
+}
+
+func commandNames(c *call.Context, passes func(*call.Command) bool) []string {
+	var names []string
+	for _, command := range commandsWhere(c.Server.Commands.All(), passes) {
+		names = append(names, command.Name)
+	}
+	return names
+}
+
+// commandsAsked returns the commands named after the subcommand, with nil for the unknown, or else all.
+func commandsAsked(c *call.Context) []*call.Command {
+	if c.Len() <= 2 {
+		return topLevelCommands(c)
+	}
+	asked := make([]*call.Command, c.Len()-2)
+	for i, name := range c.Args(2) {
+		if command := c.Server.Commands.Named(name); command != nil && !command.Is(call.Unimplemented) {
+			asked[i] = command
+		}
+	}
+	return asked
+}
+
+func commandCount(c *call.Context) error {
+	c.Reply.Int(len(topLevelCommands(c)))
+	return nil
+}
+
+func commandList(c *call.Context) error {
+	passes := anyCommand
+	err := c.Options(2, call.Option{Word: "FILTERBY", Values: 2, Take: func(values []string) error {
+		switch kind, value := values[0], strings.ToLower(values[1]); {
+		case call.IsWord(kind, "MODULE"):
+			passes = func(*call.Command) bool { return false }
+		case call.IsWord(kind, "ACLCAT"):
+			passes = inCategory(value)
+		case call.IsWord(kind, "PATTERN"):
+			passes = func(command *call.Command) bool { return glob.Match(value, command.Name) }
+		default:
+			return call.ErrSyntax
+		}
+		return nil
+	}})
+	if err == nil {
+		c.Reply.Bulks(commandNames(c, passes)...)
+	}
+	return err
+}
+
+func commandGetKeys(c *call.Context) error {
+	args := c.Args(2)
+	command, err := c.Server.Commands.Resolve(args)
+	switch {
+	case command == nil:
+		return call.Errorf("Invalid command specified")
+	case command.Is(call.Unimplemented):
+		return c.Server.Engine.Lacks(strings.ToUpper(command.Name))
+	case len(command.Keys) == 0 || command.Keys[0].Flags&call.NotKey != 0:
+		return call.Errorf("The command has no key arguments")
+	case err != nil:
+		return call.Errorf("Invalid number of arguments specified for command")
+	}
+	keys := command.KeysIn(args)
+	if len(keys) == 0 && !command.Is(call.NoMandatoryKeys) {
+		return call.Errorf("Invalid arguments specified for command")
+	}
+	c.Reply.Array(len(keys))
+	for _, key := range keys {
+		if c.Command.Name == "command|getkeys" {
+			c.Reply.Bulk(args[key.Index])
+			continue
+		}
+		c.Reply.Array(2)
+		c.Reply.Bulk(args[key.Index])
+		replyStatusSet(c.Reply, namesOfBits(key.Flags, keyFlagNames))
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package call
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/minired/minired/internal/acl"
+)
+
+// SignOut makes a client the default user, as it is on connecting.
+func (s *Server) SignOut(client *Client) {
+	if client.User, client.Authenticated = s.ACL.Default(), s.ACL.Open(); client.Internal {
+		client.User = nil
+	}
+}
+
+// NeedsAuth reports whether a client must authenticate before anything else.
+func (s *Server) NeedsAuth(client *Client) bool {
+	return !client.Authenticated && !client.Internal && !s.ACL.Open()
+}
+
+// SetUser applies rules as ACL SETUSER does. Its error has no code.
+func (s *Server) SetUser(name string, rules ...string) error {
+	return s.ACL.Set(name, rules, acl.Terms{
+		AllChannels: s.Config.Get("acl-pubsub-default") == "allchannels",
+		Lookup: func(name string) (container, known bool) {
+			command := s.Commands.Named(name)
+			return command != nil && command.Subcommands != nil, command != nil
+		},
+	})
+}
+
+// Configure is config.Config.Directive with the directives that concern users.
+func (s *Server) Configure(name string, args ...string) (honoured bool, err error) {
+	if IsWord(name, "user") {
+		if len(args) == 0 {
+			return false, errors.New("wrong number of arguments")
+		}
+		return true, s.SetUser(args[0], append([]string{"reset"}, args[1:]...)...)
+	}
+	if honoured, err = s.Config.Directive(name, args...); err == nil && IsWord(name, "requirepass") {
+		s.ACL.RequirePass(args[0])
+	}
+	return honoured, err
+}
+
+// LogDenial puts a denial in ACL LOG.
+func (s *Server) LogDenial(client *Client, origin Origin, denial acl.Denial) {
+	context := "toplevel"
+	if origin == FromScript {
+		context = "lua"
+	} else if origin == FromExec || client.Transaction != nil {
+		context = "multi"
+	}
+	s.Stats.Denied[denial.Reason]++
+	denial.Object = strings.Clone(denial.Object)
+	s.ACL.Log.Add(denial, context, s.Describe(client), s.Keyspace.Now, s.Config.Int("acllog-max-len"))
+}
+
+// Denial says why a user may not make a call of the command, or returns nil.
+func (c *Command) Denial(user *acl.User, args []string) *acl.Denial {
+	if user.Unrestricted() {
+		return nil
+	}
+	return user.Check(c.request(args))
+}
+
+// MayReadAnyKey reports whether the command may look at keys beyond its arguments, as SORT's patterns do.
+func (c *Context) MayReadAnyKey() bool {
+	if c.Client.User.Unrestricted() {
+		return true
+	}
+	request := c.Command.request(c.Argv)
+	request.ReadsAny = true
+	return c.Client.User.Check(request) == nil
+}
+
+func (c *Command) request(args []string) acl.Request {
+	var request acl.Request
+	if !c.Is(NoAuth) {
+		request.Command, request.Categories = c.Name, c.Categories()
+	}
+	if len(args) > 1 {
+		request.FirstArg = args[1]
+	}
+	for _, ref := range c.KeysIn(args) {
+		key := acl.Key{Name: args[ref.Index]}
+		if ref.Flags&Access != 0 {
+			key.Access |= acl.Read
+		}
+		if ref.Flags&(Update|Insert|Delete) != 0 {
+			key.Access |= acl.Write
+		}
+		if ref.Flags&NotKey == 0 {
+			request.Keys = append(request.Keys, key)
+		}
+	}
+	switch c.Name {
+	case "publish", "spublish":
+		request.Channels = args[1:2]
+	case "subscribe", "ssubscribe", "psubscribe":
+		request.Channels, request.Patterns = args[1:], c.Name == "psubscribe"
+	}
+	return request
+}
+
+// Categories returns the command's ACL categories without their "@", in Redis's order.
+func (c *Command) Categories() []string {
+	named := strings.Fields(strings.ReplaceAll(c.ACL, "@", ""))
+	var categories []string
+	for _, category := range acl.Categories {
+		if slices.Contains(named, category) || c.implies(category) {
+			categories = append(categories, category)
+		}
+	}
+	return categories
+}
+
+func (c *Command) implies(category string) bool {
+	switch category {
+	case "read":
+		return c.Is(ReadOnly) && !strings.Contains(c.ACL, "@scripting")
+	case "write":
+		return c.Is(Write)
+	case "admin", "dangerous":
+		return c.Is(Admin)
+	case "pubsub":
+		return c.Is(PubSub)
+	case "blocking":
+		return c.Is(Blocking)
+	case "fast":
+		return c.Is(Fast)
+	case "slow":
+		return !c.Is(Fast)
+	}
+	return false
+}

@@ -1,0 +1,75 @@
+package config
+
+import "math"
+
+// maxDatabases bounds the table that SELECT of the last database allocates.
+const maxDatabases = 1 << 20
+
+func honouredSettings() []*Setting {
+	const encoding = "When a collection changes its encoding, and with it the order of some replies."
+	const listens = "Where `minired serve` listens."
+	const secures = "TLS for `minired serve`."
+	const slowlog = "What SLOWLOG keeps."
+	count, size := integer(0, maxLong), memory(0, maxLong)
+	return []*Setting{
+		number("hash-max-listpack-entries hash-max-ziplist-entries", func(c *Config) *int64 { return &c.HashMaxListpackEntries }, count).does(encoding),
+		number("hash-max-listpack-value hash-max-ziplist-value", func(c *Config) *int64 { return &c.HashMaxListpackValue }, size).does(encoding),
+		number("list-max-listpack-size list-max-ziplist-size", func(c *Config) *int64 { return &c.ListMaxListpackSize }, integer(math.MinInt32, maxInt)).does(encoding),
+		number("set-max-intset-entries", func(c *Config) *int64 { return &c.SetMaxIntsetEntries }, count).does(encoding),
+		number("set-max-listpack-entries", func(c *Config) *int64 { return &c.SetMaxListpackEntries }, count).does(encoding),
+		number("set-max-listpack-value", func(c *Config) *int64 { return &c.SetMaxListpackValue }, count).does(encoding),
+		number("zset-max-listpack-entries zset-max-ziplist-entries", func(c *Config) *int64 { return &c.ZSetMaxListpackEntries }, count).does(encoding),
+		number("zset-max-listpack-value zset-max-ziplist-value", func(c *Config) *int64 { return &c.ZSetMaxListpackValue }, size).does(encoding),
+		number("hll-sparse-max-bytes", func(c *Config) *int64 { return &c.HLLSparseMaxBytes }, size).does("When a HyperLogLog turns dense."),
+		number("stream-node-max-bytes", func(c *Config) *int64 { return &c.StreamNodeMaxBytes }, size).does("Where trimming a stream with `~` stops."),
+		number("stream-node-max-entries", func(c *Config) *int64 { return &c.StreamNodeMaxEntries }, count).does("Where trimming a stream with `~` stops."),
+
+		number("databases", func(c *Config) *int64 { return &c.Databases }, integer(1, maxDatabases), Immutable).does("How many databases there are, up to 1,048,576."),
+		flag("cluster-enabled", func(c *Config) *bool { return &c.ClusterEnabled }, Immutable).does("Makes the server a cluster of one node."),
+		number("busy-reply-threshold lua-time-limit", func(c *Config) *int64 { return &c.BusyReplyThreshold }, count).does("After how many milliseconds a script lets other clients get BUSY."),
+		{
+			Name: "notify-keyspace-events", Effect: "Which keyspace events are published.", parse: keyspaceEvents,
+			read:  func(c *Config) string { return c.NotifyKeyspaceEvents },
+			write: func(c *Config, value string) { c.NotifyKeyspaceEvents = value },
+		},
+
+		number("proto-max-bulk-len", func(c *Config) *int64 { return &c.ProtoMaxBulkLen }, memory(1<<20, maxLong)).does("The longest argument and the longest string."),
+		number("client-query-buffer-limit", func(c *Config) *int64 { return &c.ClientQueryBufferLimit }, memory(1<<20, maxLong)).does("How much unprocessed input cuts a client off."),
+		text("client-output-buffer-limit", "normal 0 0 0 slave 268435456 67108864 60 pubsub 33554432 8388608 60", outputLimits, Words).
+			then(func(c *Config, value string) {
+				c.NormalOutputLimit, c.PubSubOutputLimit = integerOf(words(value)[1]), integerOf(words(value)[9])
+			}).does("How much unread output cuts a client off. The soft limits are only stored."),
+		number("maxclients", func(c *Config) *int64 { return &c.MaxClients }, integer(1, math.MaxUint32)).does("How many connections are let in."),
+		text("maxmemory", "0", memory(0, math.MaxUint64)).then(func(c *Config, value string) { c.MaxMemory = integerOf(value) }).
+			does("Above this `used_memory`, commands that add data are refused."),
+		text("maxmemory-policy", "noeviction", oneOf("volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm",
+			"allkeys-lru", "allkeys-lfu", "allkeys-random", "allkeys-lrm", "noeviction")).
+			does("With `noeviction` that refusal is OOM. With any other policy it says that eviction is not implemented."),
+		number("min-replicas-to-write min-slaves-to-write", func(c *Config) *int64 { return &c.MinReplicasToWrite }, integer(0, maxInt)).does("Writes get NOREPLICAS while both are above 0, as there are no replicas."),
+		text("min-replicas-max-lag min-slaves-max-lag", "10", integer(0, maxInt)).does("Writes get NOREPLICAS while both are above 0, as there are no replicas."),
+
+		text("requirepass", "", anything, Secret).does("The default user's password."),
+		text("acl-pubsub-default", "resetchannels", oneOf("allchannels", "resetchannels")).does("Which channels a new user may use."),
+		text("acllog-max-len", "128", count).does("How many entries ACL LOG keeps."),
+		text("enable-debug-command", "yes", oneOf("no", "yes", "local"), Immutable).does("Who may call DEBUG. Redis's default is `no`."),
+		text("enable-protected-configs", "no", oneOf("no", "yes", "local"), Immutable).does("Who may set `dir` and `dbfilename`."),
+
+		number("slowlog-log-slower-than", func(c *Config) *int64 { return &c.SlowlogThreshold }, integer(-1, maxLong)).does(slowlog),
+		text("slowlog-max-len", "128", count).does(slowlog),
+		text("slowlog-entry-max-argc", "32", integer(2, maxInt)).does(slowlog),
+		text("slowlog-entry-max-string-len", "128", integer(1, maxLong)).does(slowlog),
+		number("latency-monitor-threshold", func(c *Config) *int64 { return &c.LatencyThreshold }, count).does("From how many milliseconds LATENCY records a command."),
+		flag("latency-tracking", func(c *Config) *bool { return &c.LatencyTracking }).does("Whether commands' durations go into histograms."),
+		text("latency-tracking-info-percentiles", "50 99 99.9", percentiles, Words).does("Which percentiles INFO shows."),
+
+		text("bind", "127.0.0.1", anything, Listener, Words).does("Where `minired serve` listens. Redis's default is every interface."),
+		text("port", "6379", integer(0, maxPort), Listener).does(listens),
+		text("unixsocket", "", anything, Immutable).does(listens),
+		text("unixsocketperm", "0", permissions, Immutable).does(listens),
+		text("tls-port", "0", integer(0, maxPort), Listener).does(secures),
+		text("tls-cert-file", "", anything, Listener).does(secures),
+		text("tls-key-file", "", anything, Listener).does(secures),
+		text("tls-ca-cert-file", "", anything, Listener).does(secures),
+		text("tls-auth-clients", "yes", oneOf("no", "yes", "optional"), Listener).does(secures),
+	}
+}
