@@ -23,7 +23,7 @@ func memoryUsage(c *call.Context) error {
 
 func memoryStats(c *call.Context) error {
 	s := c.Server
-	used, keys := s.Memory.Used(s.Keyspace), int64(0)
+	used, keys := s.Memory.Read(s.Keyspace).Bytes, int64(0)
 	for db := range s.Keyspace.DBs() {
 		keys += int64(db.Len())
 	}

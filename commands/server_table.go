@@ -41,6 +41,12 @@ var serverRows = []*call.Command{
 		},
 	},
 	{
+		Name: "info", Arity: -1, Run: serverInfo, Flags: call.Loading | call.Stale, ACL: "@dangerous", Since: "1.0.0",
+		Tips:    "nondeterministic_output request_policy:all_shards response_policy:special",
+		Syntax:  "[section [section ...]]",
+		Summary: "Reports the server's state and counters, by section.", Cost: "O(clients + keys) at most",
+	},
+	{
 		Name: "command", Arity: -1, Run: commandInfo, Flags: call.Loading | call.Stale, ACL: "@connection", Since: "2.8.13",
 		Tips:    "nondeterministic_output_order",
 		Summary: "Describes every command as COMMAND INFO does.", Cost: "O(commands)",
@@ -60,6 +66,12 @@ var serverRows = []*call.Command{
 				Tips:    "nondeterministic_output_order",
 				Syntax:  "[command-name [command-name ...]]",
 				Summary: "Tells the arity, flags and key positions of commands.", Cost: "O(commands named)",
+			},
+			{
+				Name: "command|docs", Arity: -2, Run: commandDocs, Flags: call.Loading | call.Stale, ACL: "@connection", Since: "7.0.0",
+				Tips:    "nondeterministic_output_order",
+				Syntax:  "[command-name [command-name ...]]",
+				Summary: "Tells what commands do and which arguments they take.", Cost: "O(commands named)",
 			},
 			{
 				Name: "command|getkeys", Arity: -3, Run: commandGetKeys, Flags: call.Loading | call.Stale, ACL: "@connection", Since: "2.8.13",
@@ -118,5 +130,9 @@ var serverRows = []*call.Command{
 		Name: "shutdown", Arity: -1, Run: shutdown, Flags: call.Admin | call.NoScript | call.Loading | call.Stale | call.NoMulti | call.AllowBusy, Since: "1.0.0",
 		Syntax:  "[NOSAVE|SAVE] [NOW] [FORCE] [ABORT]",
 		Summary: "Hangs up on every client and stops the server.", Cost: "O(clients)",
+	},
+	{
+		Name: "debug", Arity: -2, Run: debugCommand, Flags: call.Admin | call.NoScript | call.Loading | call.Stale, Since: "1.0.0",
+		Summary: "Offers aids for tests, which DEBUG HELP lists.", Cost: "that of the subcommand",
 	},
 }

@@ -23,6 +23,8 @@ func honouredSettings() []*Setting {
 		number("hll-sparse-max-bytes", func(c *Config) *int64 { return &c.HLLSparseMaxBytes }, size).does("When a HyperLogLog turns dense."),
 		number("stream-node-max-bytes", func(c *Config) *int64 { return &c.StreamNodeMaxBytes }, size).does("Where trimming a stream with `~` stops."),
 		number("stream-node-max-entries", func(c *Config) *int64 { return &c.StreamNodeMaxEntries }, count).does("Where trimming a stream with `~` stops."),
+		number("stream-idmp-duration", func(c *Config) *int64 { return &c.StreamIDMPDuration }, integer(1, 86400)).does("What a new stream remembers for XADD's IDMP."),
+		number("stream-idmp-maxsize", func(c *Config) *int64 { return &c.StreamIDMPMaxSize }, integer(1, 10000)).does("What a new stream remembers for XADD's IDMP."),
 
 		number("databases", func(c *Config) *int64 { return &c.Databases }, integer(1, maxDatabases), Immutable).does("How many databases there are, up to 1,048,576."),
 		flag("cluster-enabled", func(c *Config) *bool { return &c.ClusterEnabled }, Immutable).does("Makes the server a cluster of one node."),

@@ -138,8 +138,6 @@ func storedSettings() []*Setting {
 		text("shutdown-timeout", "10", integer(0, maxInt)),
 		text("socket-mark-id", "0", integer(0, math.MaxUint32), Immutable),
 		text("stop-writes-on-bgsave-error", "yes", yesNo),
-		text("stream-idmp-duration", "100", integer(1, 86400)),
-		text("stream-idmp-maxsize", "100", integer(1, 10000)),
 		text("supervised", "no", oneOf("upstart", "systemd", "auto", "no"), Immutable),
 		text("syslog-enabled", "no", yesNo, Immutable),
 		text("syslog-facility", "local0", anything, Immutable),

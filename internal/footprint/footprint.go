@@ -10,7 +10,7 @@ import (
 	"github.com/minired/minired/internal/data/list"
 	"github.com/minired/minired/internal/data/set"
 	"github.com/minired/minired/internal/data/zset"
-	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/data/stream"
 )
 
 const (
@@ -53,47 +53,14 @@ func lengths(value data.Value) iter.Seq[int] {
 			value.All()(func(field, value string) bool { return yield(len(field) + perElement + len(value)) })
 		case *zset.Set:
 			value.All()(func(entry zset.Entry) bool { return yield(len(entry.Member) + perScore) })
+		case *stream.Stream:
+			value.Range(stream.ID{}, stream.MaxID)(func(entry stream.Entry) bool {
+				length := 0
+				for _, part := range entry.Fields {
+					length += perElement + len(part)
+				}
+				return yield(length)
+			})
 		}
 	}
-}
-
-// Meter estimates a whole keyspace. That takes a visit to every key, so it is put off
-// until enough has changed to pay for it. The zero Meter is ready.
-type Meter struct {
-	Peak int64 // the most that it has measured
-
-	used    int64
-	changes int64 // the keyspace's count at that time
-}
-
-// How many keys may be visited for each change: for a close reading, and for one far below a limit.
-const (
-	closely = 1024
-	roughly = 16
-)
-
-// Used returns the estimate. Up to 1,024 keys it is current; beyond, it may lack a change for every 1,024.
-func (m *Meter) Used(space *keyspace.Keyspace) int64 { return m.read(space, closely) }
-
-// Exceeds reports whether the estimate is above a limit.
-func (m *Meter) Exceeds(space *keyspace.Keyspace, limit int64) bool {
-	return m.read(space, roughly) > limit/2 && m.read(space, closely) > limit
-}
-
-func (m *Meter) read(space *keyspace.Keyspace, visitsPerChange int64) int64 {
-	var keys int64
-	for db := range space.DBs() {
-		keys += int64(db.Len())
-	}
-	if m.used != 0 && (space.Counters.Changes-m.changes)*visitsPerChange < keys {
-		return m.used
-	}
-	m.used, m.changes = Empty, space.Counters.Changes
-	for db := range space.DBs() {
-		for key, item := range db.All() {
-			m.used += Of(key, item.Value(), DefaultSamples)
-		}
-	}
-	m.Peak = max(m.Peak, m.used)
-	return m.used
 }
