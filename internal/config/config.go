@@ -22,7 +22,7 @@ type Config struct {
 	ProtoMaxBulkLen        int64
 	ClientQueryBufferLimit int64
 	BusyReplyThreshold     int64  // milliseconds
-	NotifyKeyspaceEvents   string // as CONFIG GET prints it
+	NotifyKeyspaceEvents   string // its letters, with "A" for those that it stands for
 	ClusterEnabled         bool
 	// Hard limits on the bytes waiting for a client to read them; 0 is no limit.
 	NormalOutputLimit, PubSubOutputLimit int64

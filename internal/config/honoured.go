@@ -31,7 +31,7 @@ func honouredSettings() []*Setting {
 		number("busy-reply-threshold lua-time-limit", func(c *Config) *int64 { return &c.BusyReplyThreshold }, count).does("After how many milliseconds a script lets other clients get BUSY."),
 		{
 			Name: "notify-keyspace-events", Effect: "Which keyspace events are published.", parse: keyspaceEvents,
-			read:  func(c *Config) string { return c.NotifyKeyspaceEvents },
+			read:  func(c *Config) string { return printEvents(c.NotifyKeyspaceEvents) },
 			write: func(c *Config, value string) { c.NotifyKeyspaceEvents = value },
 		},
 

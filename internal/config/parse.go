@@ -113,19 +113,29 @@ func permissions(value, _ string) (string, error) {
 	return strconv.FormatUint(mode, 8), nil
 }
 
-// keyspaceEvents puts the classes in Redis's order. "A" stands for the first group, and hides the second.
+// The classes of keyspace event in Redis's order. "A" stands for the first group.
+const eventsInA, eventsBesideA, otherEvents = "g$lshzxetda", "noc", "KEmSTIV"
+
 func keyspaceEvents(value, _ string) (string, error) {
-	const all, hidden, rest = "g$lshzxetda", "noc", "KEmSTIV"
-	if strings.Trim(value, "A"+all+hidden+rest) != "" {
+	if strings.Trim(value, "A"+eventsInA+eventsBesideA+otherEvents) != "" {
 		return "", errors.New("Invalid event class character. Use 'Ag$lshzxeKEtmdnocaSTIV'.")
 	}
-	chosen := func(classes string) string {
-		return string(slices.DeleteFunc([]rune(classes), func(class rune) bool { return !strings.ContainsRune(value, class) }))
+	if strings.Contains(value, "A") || eventsAmong(eventsInA, value) == eventsInA {
+		return "A" + eventsAmong(eventsBesideA+otherEvents, value), nil
 	}
-	if strings.Contains(value, "A") || chosen(all) == all {
-		return "A" + chosen(rest), nil
+	return eventsAmong(eventsInA+eventsBesideA+otherEvents, value), nil
+}
+
+// printEvents leaves out the second group after "A", as Redis does, though those events are still sent.
+func printEvents(classes string) string {
+	if strings.HasPrefix(classes, "A") {
+		return eventsAmong("A"+otherEvents, classes)
 	}
-	return chosen(all + hidden + rest), nil
+	return classes
+}
+
+func eventsAmong(classes, chosen string) string {
+	return string(slices.DeleteFunc([]rune(classes), func(class rune) bool { return !strings.ContainsRune(chosen, class) }))
 }
 
 // words splits at single spaces as Redis does, so that a doubled space makes an empty word.

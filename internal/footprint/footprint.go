@@ -9,8 +9,8 @@ import (
 	"github.com/minired/minired/internal/data/hash"
 	"github.com/minired/minired/internal/data/list"
 	"github.com/minired/minired/internal/data/set"
-	"github.com/minired/minired/internal/data/zset"
 	"github.com/minired/minired/internal/data/stream"
+	"github.com/minired/minired/internal/data/zset"
 )
 
 const (

@@ -1,0 +1,76 @@
+package commands_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/minired/minired/internal/config"
+)
+
+func TestSettingsAgreeWithRedis(t *testing.T) {
+	both := bothServers(t)
+	redis, minired := both("CONFIG", "GET", "*")
+	if len(redis.Items) != len(minired.Items) {
+		t.Errorf("Redis has %d settings, minired %d", len(redis.Items)/2, len(minired.Items)/2)
+	}
+	// These come from how and where the test's Redis was started.
+	local := []string{"port", "bind", "unixsocket", "unixsocketperm", "dir", "save", "maxclients", "logfile", "loglevel"}
+	for pair := range slices.Chunk(redis.Items, 2) {
+		if name := pair[0].Text; !slices.Contains(local, name) {
+			sameReplies(t, []string{name}, pair[1], fieldOf(minired, name))
+		}
+	}
+}
+
+func TestSettingsTakeWhatRedisTakes(t *testing.T) {
+	both := bothServers(t)
+	// Redis would act on these at once, or checks them against the machine or each other.
+	live := []string{
+		"appendonly", "activedefrag", "requirepass", "maxclients", "locale-collate", "bind-source-addr", "watchdog-period",
+		"oom-score-adj", "key-memory-histograms", "cluster-slot-stats-enabled", "cluster-announce-ip", "cluster-announce-hostname",
+		"cluster-announce-human-nodename", "array-sparse-kmax", "array-sparse-kmin", "maxmemory-clients", "proc-title-template",
+		"repl-backlog-size", "lookahead",
+	}
+	for _, setting := range config.All() {
+		if slices.Contains(live, setting.Name) || setting.Is(config.Listener) || strings.HasPrefix(setting.Name, "tls-") {
+			continue
+		}
+		for _, value := range []string{"x y z", "", "-9", "1", "YES", "no", "2MB", "512", "99999999999", "60 1", "EAn", "Klg"} {
+			args := []string{"CONFIG", "SET", setting.Name, value}
+			redis, minired := both(args...)
+			if sameReplies(t, args, redis, minired); redis.Text == "OK" {
+				redis, minired = both("CONFIG", "GET", setting.Name)
+				sameReplies(t, args, redis, minired)
+			}
+		}
+	}
+}
+
+func TestOutOfMemory(t *testing.T) {
+	c := connectDirectly(t, frozenEngine(t))
+	c.expect("CONFIG SET maxmemory 100kb", "+OK")
+	c.expect("SETRANGE big 200000 x", ":200001")
+	c.expect("SET small 1", "-OOM")
+	c.expect("CONFIG SET maxmemory-policy allkeys-lru", "+OK")
+	c.expect("SET small 1", "does not implement eviction")
+	c.expect("DEL big", ":1")
+	c.expect("SET small 1", "+OK")
+	c.expect("CONFIG SET maxmemory-policy noeviction", "+OK")
+	c.expect("DEBUG POPULATE 5000", "+OK")
+	c.expect("SET small 1", "-OOM")
+	c.expect("FLUSHALL", "+OK")
+	c.expect("SET small 1", "+OK")
+}
+
+func TestMaxClients(t *testing.T) {
+	e := frozenEngine(t)
+	first := connectDirectly(t, e)
+	first.expect("CONFIG SET maxclients 1", "+OK")
+	second := connectDirectly(t, e)
+	if second.expect("", "-ERR max number of clients reached"); !second.closed {
+		t.Error("the second client is still connected")
+	}
+	first.expect("INFO", "connected_clients:1\r", "rejected_connections:1\r")
+	first.expect("CONFIG SET port 1", "does not implement changing port")
+}
