@@ -15,7 +15,7 @@ func TestSettingsAgreeWithRedis(t *testing.T) {
 		t.Errorf("Redis has %d settings, minired %d", len(redis.Items)/2, len(minired.Items)/2)
 	}
 	// These come from how and where the test's Redis was started.
-	local := []string{"port", "bind", "unixsocket", "unixsocketperm", "dir", "save", "maxclients", "logfile", "loglevel"}
+	local := []string{"port", "bind", "unixsocket", "unixsocketperm", "dir", "save", "maxclients", "logfile", "loglevel", "enable-debug-command"}
 	for pair := range slices.Chunk(redis.Items, 2) {
 		if name := pair[0].Text; !slices.Contains(local, name) {
 			sameReplies(t, []string{name}, pair[1], fieldOf(minired, name))

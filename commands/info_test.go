@@ -1,6 +1,7 @@
 package commands_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,12 +40,11 @@ func TestInfoCountsAsRedisDoes(t *testing.T) {
 			t.Errorf("Redis has no field %s", name)
 		}
 	}
-	counted := strings.Fields("cmdstat_ errorstat_ db0 keyspace_ total_commands total_error acl_access_denied_auth watching_ role redis_version")
+	counted := strings.Fields("cmdstat_ errorstat_ keyspace_ total_commands total_error acl_access_denied_auth watching_ role redis_version")
 	for name, want := range theirs {
-		for _, prefix := range counted {
-			if strings.HasPrefix(name, prefix) && ours[name] != want {
-				t.Errorf("%s is %q, and in Redis %q", name, ours[name], want)
-			}
+		isCounter := name == "db0" || slices.ContainsFunc(counted, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		if isCounter && ours[name] != want {
+			t.Errorf("%s is %q, and in Redis %q", name, ours[name], want)
 		}
 	}
 }
@@ -52,7 +52,7 @@ func TestInfoCountsAsRedisDoes(t *testing.T) {
 // infoFields leaves out the parts of values that are times.
 func infoFields(report resp.Value) map[string]string {
 	fields := map[string]string{}
-	for line := range strings.FieldsSeq(report.Text) {
+	for line := range strings.SplitSeq(report.Text, "\r\n") {
 		name, value, _ := strings.Cut(line, ":")
 		for part := range strings.SplitSeq(value, ",") {
 			if !strings.HasPrefix(part, "usec") && !strings.HasPrefix(part, "avg_ttl") {
