@@ -9,11 +9,9 @@ import (
 
 // parseTimeoutSeconds reads a blocking command's timeout, and returns it in milliseconds, rounded up.
 func parseTimeoutSeconds(c *call.Context, arg string) (int64, error) {
-	seconds, ok := num.ParseFloat(arg)
-	if !ok {
+	switch milliseconds, ok := num.ParseSeconds(arg); {
+	case !ok:
 		return 0, call.Errorf("timeout is not a float or out of range")
-	}
-	switch milliseconds := math.Ceil(seconds * 1000); {
 	case milliseconds < 0:
 		return 0, call.ErrTimeoutNegative
 	case milliseconds >= float64(math.MaxInt64-c.Now()):

@@ -58,7 +58,7 @@ func From(limits *data.Limits, entries []Entry) *Set {
 	s.small = entries
 	tooLong := func(e Entry) bool { return int64(len(e.Member)) > limits.ZSetMaxListpackValue }
 	if int64(len(entries)) > limits.ZSetMaxListpackEntries || slices.ContainsFunc(entries, tooLong) {
-		s.enlarge()
+		s.Outgrow()
 		return s
 	}
 	s.small = make([]Entry, len(entries))
@@ -146,7 +146,7 @@ func (s *Set) Add(member string, score float64) bool {
 	}
 	added := !s.Remove(member)
 	if added && (int64(s.Len()) >= s.limits.ZSetMaxListpackEntries || int64(len(member)) > s.limits.ZSetMaxListpackValue) {
-		s.enlarge()
+		s.Outgrow()
 		return s.large.add(entry)
 	}
 	rank, _ := slices.BinarySearchFunc(s.small, entry, Compare)
@@ -196,12 +196,16 @@ func (s *Set) RemoveSpan(span Span) {
 
 // Expect changes the encoding as Redis does before it adds some members, even if it then adds none.
 func (s *Set) Expect(count int) {
-	if s.large == nil && int64(count) > s.limits.ZSetMaxListpackEntries {
-		s.enlarge()
+	if int64(count) > s.limits.ZSetMaxListpackEntries {
+		s.Outgrow()
 	}
 }
 
-func (s *Set) enlarge() {
+// Outgrow gives the set the encoding of a large one, for good.
+func (s *Set) Outgrow() {
+	if s.large != nil {
+		return
+	}
 	s.large = &large{order: btree.NewBTreeGOptions(Entry.before, btree.Options{NoLocks: true})}
 	for _, entry := range s.small {
 		score, _ := s.large.scores.Insert(entry.Member)
