@@ -61,7 +61,7 @@ func isAcceptedExtreme(unsigned string) bool {
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	power, _ := strconv.ParseInt(exponent, 10, 32) // 0 if there is none, and clamped if huge
 	power -= int64(len(fraction))
-	return len(whole)+len(fraction) <= fastDigits && fastLeastPower <= power && power <= fastMostPower
+	return len(strings.TrimLeft(whole+fraction, "0")) <= fastDigits && fastLeastPower <= power && power <= fastMostPower
 }
 
 // AppendFloat appends a double as Redis prints scores.
