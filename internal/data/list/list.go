@@ -92,7 +92,7 @@ func (l *List) Push(at End, elements ...string) int {
 		if l.quicklist != nil {
 			l.quicklist.push(at, element)
 		} else {
-			l.packedBytes += packedSize(element)
+			l.packedBytes += data.PackedSize(element)
 		}
 		if at == Front {
 			l.elements.insert(0, element)
@@ -124,7 +124,7 @@ func (l *List) take(from End) string {
 	if l.quicklist != nil {
 		l.quicklist.pop(from, element)
 	} else {
-		l.packedBytes -= packedSize(element)
+		l.packedBytes -= data.PackedSize(element)
 	}
 	l.elements.remove(index, index+1)
 	return element
@@ -136,7 +136,7 @@ func (l *List) Insert(pivot int, side End, element string) {
 	if l.quicklist != nil {
 		l.quicklist.insert(&l.View, pivot, side, element)
 	} else {
-		l.packedBytes += packedSize(element)
+		l.packedBytes += data.PackedSize(element)
 	}
 	if side == Back {
 		pivot++
@@ -150,7 +150,7 @@ func (l *List) Set(index int, element string) {
 	if l.quicklist != nil {
 		l.quicklist.replace(&l.View, index, element)
 	} else {
-		l.packedBytes += packedSize(element) - packedSize(l.At(index))
+		l.packedBytes += data.PackedSize(element) - data.PackedSize(l.At(index))
 	}
 	*l.elements.at(index) = element
 	l.settle()
@@ -173,7 +173,7 @@ func (l *List) Remove(indexes []int) {
 		l.quicklist.remove(&l.View, indexes)
 	} else {
 		for _, index := range indexes {
-			l.packedBytes -= packedSize(l.At(index))
+			l.packedBytes -= data.PackedSize(l.At(index))
 		}
 	}
 	kept, end := indexes[0], indexes[len(indexes)-1]+1

@@ -1,37 +1,11 @@
 package list
 
-import "github.com/minired/minired/internal/num"
+import "github.com/minired/minired/internal/data"
 
 const (
-	listpackOverhead = 7    // its header and end mark
 	entryOverhead    = 8    // what Redis allows for an entry before it has encoded it
 	countedNodeBytes = 8192 // the size limit of nodes that are limited by count
 )
-
-// packedSize is the number of bytes that an element takes in a listpack.
-func packedSize(element string) int {
-	if n, isInt := num.ParseInt(element); isInt {
-		if 0 <= n && n < 1<<7 {
-			return 2
-		}
-		for i, bits := range [...]int{13, 16, 24, 32} {
-			if -1<<(bits-1) <= n && n < 1<<(bits-1) {
-				return 3 + i
-			}
-		}
-		return 10
-	}
-	size := len(element) + 5
-	if len(element) < 1<<6 {
-		size = len(element) + 1
-	} else if len(element) < 1<<12 {
-		size = len(element) + 2
-	}
-	for rest := size; rest > 0; rest >>= 7 { // the length again, for walking backwards
-		size++
-	}
-	return size
-}
 
 // fill is list-max-listpack-size: the elements in a node or, if negative, a class of node size.
 type fill int64
@@ -44,14 +18,14 @@ func (f fill) bytes() int {
 }
 
 func (f fill) holds(n node) bool {
-	return listpackOverhead+n.bytes <= f.bytes() && (f < 0 || fill(n.count) <= max(f, 1))
+	return data.ListpackOverhead+n.bytes <= f.bytes() && (f < 0 || fill(n.count) <= max(f, 1))
 }
 
 func (f fill) holdsTwice(n node) bool {
 	if f >= 0 {
 		return fill(n.count) <= max(f, 1)/2
 	}
-	return listpackOverhead+n.bytes <= f.bytes()/2
+	return data.ListpackOverhead+n.bytes <= f.bytes()/2
 }
 
 // node is the measure of a run of elements that Redis would store together.
@@ -60,8 +34,8 @@ type node struct {
 	plain        bool // one element too large for a listpack
 }
 
-func (n *node) add(element string)  { n.count, n.bytes = n.count+1, n.bytes+packedSize(element) }
-func (n *node) drop(element string) { n.count, n.bytes = n.count-1, n.bytes-packedSize(element) }
+func (n *node) add(element string)  { n.count, n.bytes = n.count+1, n.bytes+data.PackedSize(element) }
+func (n *node) drop(element string) { n.count, n.bytes = n.count-1, n.bytes-data.PackedSize(element) }
 
 // quicklist follows how Redis would spread a long list over nodes, which decides
 // when the list becomes a listpack again. Its methods see the elements before the change.
@@ -81,7 +55,7 @@ func (q *quicklist) hasRoom(at int, element string) bool {
 }
 
 func (q *quicklist) startNode(at int, element string) {
-	q.nodes.insert(at, node{1, packedSize(element), q.isLarge(element)})
+	q.nodes.insert(at, node{1, data.PackedSize(element), q.isLarge(element)})
 }
 
 func (q *quicklist) push(at End, element string) {
@@ -155,7 +129,7 @@ func (q *quicklist) replace(list *View, index int, element string) {
 		q.insert(list, index, Back, element)
 		q.nodes.remove(at, at+1)
 	case !q.isLarge(element):
-		n.bytes += packedSize(element) - packedSize(list.At(index))
+		n.bytes += data.PackedSize(element) - data.PackedSize(list.At(index))
 	default:
 		if index+1 < start+n.count {
 			q.split(list, at, start, index+1)
