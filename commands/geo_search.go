@@ -26,9 +26,9 @@ type geoQuery struct {
 }
 
 // georadius is GEORADIUS_RO too.
-func georadius(c *call.Context) (err error) {
+func georadius(c *call.Context) error {
 	var q geoQuery
-	if q.places, err = c.DB.ZSet(c.Arg(1)); err != nil {
+	if err := q.lookUp(c, 1); err != nil {
 		return err
 	}
 	if err := q.fromPoint(c.Args(2)); err != nil {
@@ -41,9 +41,9 @@ func georadius(c *call.Context) (err error) {
 }
 
 // georadiusbymember is GEORADIUSBYMEMBER_RO too.
-func georadiusbymember(c *call.Context) (err error) {
+func georadiusbymember(c *call.Context) error {
 	var q geoQuery
-	if q.places, err = c.DB.ZSet(c.Arg(1)); err != nil {
+	if err := q.lookUp(c, 1); err != nil {
 		return err
 	}
 	if err := q.fromMember(c.Args(2)); err != nil {
@@ -75,7 +75,7 @@ func (q *geoQuery) finishRadius(c *call.Context, optionsAt int) error {
 }
 
 // geosearch is GEOSEARCHSTORE too.
-func geosearch(c *call.Context) (err error) {
+func geosearch(c *call.Context) error {
 	q := geoQuery{store: c.Command.Is(call.Write)}
 	keyAt := 1
 	options := append(q.options(),
@@ -85,7 +85,7 @@ func geosearch(c *call.Context) (err error) {
 		q.destination, keyAt = c.Arg(1), 2
 		options = append(options, call.Flag("STOREDIST", &q.storeDist))
 	}
-	if q.places, err = c.DB.ZSet(c.Arg(keyAt)); err != nil {
+	if err := q.lookUp(c, keyAt); err != nil {
 		return err
 	}
 	switch err := c.Options(keyAt+1, options...); {
@@ -99,6 +99,12 @@ func geosearch(c *call.Context) (err error) {
 		return call.Errorf("exactly one of BYRADIUS and BYBOX can be specified for %s", call.CString(c.Arg(0)))
 	}
 	return q.run(c, "geosearchstore")
+}
+
+func (q *geoQuery) lookUp(c *call.Context, keyAt int) (err error) {
+	countLookups(c, true)
+	q.places, err = c.DB.ZSet(c.Arg(keyAt))
+	return err
 }
 
 // geoChoice is an option that may be repeated, but rules out the others that share chosen.

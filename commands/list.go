@@ -50,13 +50,13 @@ func lindex(c *call.Context) error {
 		c.Reply.Null()
 		return nil
 	}
-	index, found, err := parseListIndex(c.Arg(2), l.Len())
-	switch {
-	case err != nil:
+	n, err := c.Int(2)
+	if err != nil {
 		return err
-	case found:
+	}
+	if index, found := listIndex(n, l.Len()); found {
 		c.Reply.Bulk(l.At(index))
-	default:
+	} else {
 		c.Reply.Null()
 	}
 	return nil
@@ -70,10 +70,11 @@ func lset(c *call.Context) error {
 	if !l.Exists() {
 		return call.ErrNoSuchKey
 	}
-	index, found, err := parseListIndex(c.Arg(2), l.Len())
+	n, err := c.Int(2)
 	if err != nil {
 		return err
 	}
+	index, found := listIndex(int64(int32(n)), l.Len()) // Redis drops the upper half of this index
 	if !found {
 		l.Expect(c.Arg(3))
 		return call.Errorf("index out of range")
@@ -83,12 +84,11 @@ func lset(c *call.Context) error {
 	return nil
 }
 
-func parseListIndex(arg string, length int) (index int, found bool, err error) {
-	n, err := call.ParseInt(arg)
+func listIndex(n int64, length int) (index int, found bool) {
 	if n < 0 {
 		n += int64(length)
 	}
-	return int(n), 0 <= n && n < int64(length), err
+	return int(n), 0 <= n && n < int64(length)
 }
 
 func linsert(c *call.Context) error {

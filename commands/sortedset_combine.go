@@ -80,6 +80,7 @@ func zsetInputs(c *call.Context, countAt int) ([]zset.Input, error) {
 	case count >= int64(c.Len()-countAt):
 		return nil, call.ErrSyntax
 	}
+	countLookups(c, true)
 	inputs := make([]zset.Input, count)
 	for i := range inputs {
 		inputs[i].Weight = 1

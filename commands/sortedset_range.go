@@ -54,6 +54,7 @@ func zrangestore(c *call.Context) error {
 	if err := q.readOptions(c, 5); err != nil {
 		return err
 	}
+	countLookups(c, true)
 	z, span, err := q.find(c, 2)
 	if err != nil {
 		return err
