@@ -2,6 +2,7 @@ package zset
 
 import (
 	"iter"
+	"slices"
 	"sort"
 )
 
@@ -33,13 +34,17 @@ func (v *View) At(rank int) Entry {
 	if v.large == nil {
 		return v.small[rank]
 	}
-	entry, _ := v.large.order.GetAt(rank)
-	return entry
+	return v.large.at(rank).Entry
 }
 
 // Rank returns the number of entries before the given one.
 func (v *View) Rank(entry Entry) int {
-	return sort.Search(v.Len(), func(rank int) bool { return !v.At(rank).before(entry) })
+	if v.large == nil {
+		rank, _ := slices.BinarySearchFunc(v.small, entry, Compare)
+		return rank
+	}
+	sought := v.large.item(entry)
+	return sort.Search(v.Len(), func(rank int) bool { return !v.large.at(rank).before(sought) })
 }
 
 // All yields the entries from the lowest score. The set must not change meanwhile.
@@ -52,26 +57,26 @@ func (v *View) Entries(span Span, direction Direction) iter.Seq[Entry] {
 
 func (v *View) walk(span Span, direction Direction, yield func(Entry) bool) {
 	left := span.Len()
-	counted := func(entry Entry) bool {
+	counted := func(next item) bool {
 		left--
-		return yield(entry) && left > 0
+		return yield(next.Entry) && left > 0
 	}
 	switch {
 	case left == 0:
 	case v.large == nil && direction == Ascending:
-		for rank := span.From; counted(v.small[rank]); rank++ {
+		for rank := span.From; counted(item{Entry: v.small[rank]}); rank++ {
 		}
 	case v.large == nil:
-		for rank := span.To - 1; counted(v.small[rank]); rank-- {
+		for rank := span.To - 1; counted(item{Entry: v.small[rank]}); rank-- {
 		}
 	case direction == Ascending && span.From == 0:
 		v.large.order.Scan(counted)
 	case direction == Ascending:
-		v.large.order.Ascend(v.At(span.From), counted)
+		v.large.order.Ascend(v.large.at(span.From), counted)
 	case span.To == v.Len():
 		v.large.order.Reverse(counted)
 	default:
-		v.large.order.Descend(v.At(span.To-1), counted)
+		v.large.order.Descend(v.large.at(span.To-1), counted)
 	}
 }
 

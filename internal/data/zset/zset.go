@@ -7,20 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/btree"
-
 	"github.com/minired/minired/internal/data"
-	"github.com/minired/minired/internal/dict"
 )
 
 // Entry is a member with its score, which is never NaN.
 type Entry struct {
 	Score  float64
 	Member string
-}
-
-func (e Entry) before(other Entry) bool {
-	return e.Score < other.Score || e.Score == other.Score && e.Member < other.Member
 }
 
 // Compare orders entries by score, and then by member.
@@ -35,11 +28,6 @@ func Compare(a, b Entry) int {
 type View struct {
 	small []Entry
 	large *large // in place of small, for good
-}
-
-type large struct {
-	order  *btree.BTreeG[Entry]
-	scores dict.Dict[float64]
 }
 
 // Set is a sorted set that can be changed.
@@ -102,7 +90,7 @@ func (v *View) Encoding() string {
 func (v *View) Clone(limits *data.Limits) data.Value {
 	clone := &Set{View{small: slices.Clone(v.small)}, limits}
 	if v.large != nil {
-		clone.large = &large{v.large.order.Copy(), v.large.scores.Clone()}
+		clone.large = v.large.clone()
 	}
 	return clone
 }
@@ -149,19 +137,7 @@ func (s *Set) Add(member string, score float64) bool {
 		s.Outgrow()
 		return s.large.add(entry)
 	}
-	rank, _ := slices.BinarySearchFunc(s.small, entry, Compare)
-	s.small = slices.Insert(s.small, rank, packed(entry))
-	return added
-}
-
-func (l *large) add(entry Entry) bool {
-	score, added := l.scores.Insert(entry.Member)
-	if !added { // the old entry's string is the one that the table holds
-		old, _ := l.order.Delete(Entry{*score, entry.Member})
-		entry.Member = old.Member
-	}
-	*score = entry.Score
-	l.order.Set(entry)
+	s.small = slices.Insert(s.small, s.Rank(entry), packed(entry))
 	return added
 }
 
@@ -176,7 +152,7 @@ func (s *Set) Remove(member string) bool {
 	}
 	score, found := s.Score(member)
 	if found {
-		s.large.order.Delete(Entry{score, member})
+		s.large.order.Delete(s.large.item(Entry{score, member}))
 		s.large.scores.Delete(member)
 	}
 	return found
@@ -203,14 +179,7 @@ func (s *Set) Expect(count int) {
 
 // Outgrow gives the set the encoding of a large one, for good.
 func (s *Set) Outgrow() {
-	if s.large != nil {
-		return
+	if s.large == nil {
+		s.small, s.large = nil, newLarge(s.small)
 	}
-	s.large = &large{order: btree.NewBTreeGOptions(Entry.before, btree.Options{NoLocks: true})}
-	for _, entry := range s.small {
-		score, _ := s.large.scores.Insert(entry.Member)
-		*score = entry.Score
-		s.large.order.Load(entry)
-	}
-	s.small = nil
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/minired/minired/internal/data"
@@ -84,6 +85,25 @@ func checkInterval(t *testing.T, random *rand.Rand, s *Set, model []Entry) {
 	interval, _ := ParseScores(fmt.Sprint("(", low), fmt.Sprint(high))
 	if got := slices.Collect(s.Entries(s.Within(interval, direction, offset, limit), direction)); !slices.Equal(got, want) {
 		t.Fatalf("(%v %v from %d for %d, descending %t: %v, want %v", low, high, offset, limit, direction, got, want)
+	}
+}
+
+func TestSketchesKeepTheOrderOfMembers(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	for _, prefix := range []string{"", "player:", strings.Repeat("p", maxReference-2), strings.Repeat("p", 300)} {
+		member := func() Entry {
+			text := prefix[:[...]int{len(prefix), random.IntN(len(prefix) + 1)}[random.IntN(2)]]
+			for range random.IntN(12) {
+				text += [...]string{"\x00", "\x00", "p", "\xff"}[random.IntN(4)]
+			}
+			return Entry{Member: text}
+		}
+		for range 5000 {
+			l, a, b := newLarge([]Entry{member()}), member(), member()
+			if l.item(a).before(l.item(b)) != (a.Member < b.Member) {
+				t.Fatalf("%q and %q are out of order around %q", a.Member, b.Member, l.reference)
+			}
+		}
 	}
 }
 
