@@ -1,0 +1,124 @@
+package rdb
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/minired/minired/internal/data"
+	"github.com/minired/minired/internal/target/targettest"
+)
+
+// samples returns the payloads of testdata/payloads.txt by name, without version and checksum.
+func samples(t testing.TB) map[string][]byte {
+	t.Helper()
+	file, err := os.ReadFile("testdata/payloads.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	bodies := map[string][]byte{}
+	for line := range strings.Lines(string(file)) {
+		if name, quoted, _ := strings.Cut(strings.TrimSpace(line), " "); name != "#" {
+			body, err := strconv.Unquote(quoted)
+			if err != nil {
+				t.Fatalf("%s: %v", name, err)
+			}
+			bodies[name] = []byte(body)
+		}
+	}
+	return bodies
+}
+
+func restoreBody(body []byte) (data.Value, error) {
+	return Restore(seal(bytes.Clone(body)), new(data.DefaultLimits()))
+}
+
+func TestEveryFormatIsReadAsRedisReadsIt(t *testing.T) {
+	redis := targettest.Dial(t, targettest.Redis(t, "--sanitize-dump-payload", "yes"))
+	for name, body := range samples(t) {
+		reply, errRestore := redis.Do("RESTORE", name, "0", string(seal(bytes.Clone(body))))
+		want, errDump := redis.Do("DUMP", name)
+		value, err := restoreBody(body)
+		if err := errors.Join(errRestore, errDump, err); err != nil || reply.Text != "OK" {
+			t.Errorf("%s: Redis says %q; %v", name, reply.Text, err)
+		} else if got := Dump(value, true); string(got) != want.Text {
+			t.Errorf("%s dumps as\n%q, and in Redis as\n%q", name, got, want.Text)
+		}
+	}
+}
+
+func TestTruncatedPayloadsAreRefused(t *testing.T) {
+	for name, body := range samples(t) {
+		for length := range body {
+			if _, err := restoreBody(body[:length]); !errors.Is(err, ErrFormat) {
+				t.Errorf("%s cut to %d bytes: %v", name, length, err)
+			}
+		}
+	}
+}
+
+func TestSizesAreNotBelieved(t *testing.T) {
+	const huge = "\x81\x7f\xff\xff\xff\xff\xff\xff\xff"
+	var bomb writer
+	bomb.bytes = []byte{typeString, stringLZF}
+	bomb.count(maxUnpackedBytes / 100)
+	bomb.count(maxUnpackedBytes + 1)
+	for body, want := range map[string]error{
+		"\x00" + huge: ErrFormat, "\x01" + huge: ErrFormat, "\x1b" + huge: ErrFormat, "\x00\xc3\x02" + huge + "\x00a": ErrFormat,
+		"\x0b\x08\x08\x00\x00\x00\xff\xff\xff\xff":                        ErrFormat,
+		string(bomb.bytes) + strings.Repeat("\xff", maxUnpackedBytes/100): ErrTooLarge,
+	} {
+		if _, err := restoreBody([]byte(body)); !errors.Is(err, want) {
+			t.Errorf("%.20q: %v, want %v", body, err, want)
+		}
+	}
+}
+
+func TestElementsAreLimited(t *testing.T) {
+	for _, name := range []string{"list", "set-intset", "hash-ziplist", "stream-5"} {
+		r := reader{&load{limits: new(data.DefaultLimits()), elements: maxElements - 1}, samples(t)[name]}
+		if r.value(); !errors.Is(r.err, ErrTooLarge) {
+			t.Errorf("%s: %v", name, r.err)
+		}
+	}
+}
+
+func TestCompressionIsUndone(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	var c compressor
+	for range 300 {
+		text, letters := make([]byte, random.IntN(1<<random.IntN(15))), 1+random.IntN(1<<random.IntN(9))
+		for i := range text {
+			text[i] = byte(random.IntN(letters))
+		}
+		packed, _ := c.compress(string(text))
+		if back, ok := decompress(packed, len(text)); !ok || !bytes.Equal(back, text) {
+			t.Fatalf("%q came back as %q, %t", text, back, ok)
+		}
+	}
+}
+
+// Whatever is accepted can be dumped, and restored again to a value of the same size.
+func FuzzRestore(f *testing.F) {
+	for _, body := range samples(f) {
+		f.Add(body)
+		if value, err := restoreBody(body); err == nil {
+			plain := Dump(value, false)
+			f.Add(plain[:len(plain)-versionLen-checksumLen])
+		}
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		value, err := restoreBody(body)
+		if err != nil {
+			return
+		}
+		again, err := Restore(Dump(value, true), new(data.DefaultLimits()))
+		if err != nil || again.Type() != value.Type() || again.Len() != value.Len() {
+			t.Fatalf("a %s of %d came back as %v, %v", value.Type(), value.Len(), again, err)
+		}
+	})
+}
