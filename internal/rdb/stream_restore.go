@@ -37,7 +37,11 @@ func (r *reader) stream(kind byte) data.Value {
 		return nil
 	}
 	restored, valid := stream.Restore(s, r.limits)
-	r.require(valid)
+	if r.require(valid) && kind == typeStream1 {
+		for group := range restored.Groups() {
+			restored.Advance(group, group.LastID) // works out how many entries it has read
+		}
+	}
 	return restored
 }
 
