@@ -45,7 +45,7 @@ func swapdb(c *call.Context) error {
 }
 
 func numberedDatabase(c *call.Context, number int64) (*keyspace.DB, error) {
-	if number < 0 || number >= c.Server.Config.Databases {
+	if number < 0 || number >= c.Server.Config.Databases || number > 0 && c.Server.Config.ClusterEnabled {
 		return nil, call.ErrDBOutOfRange
 	}
 	return c.Server.Keyspace.DB(int(number)), nil

@@ -35,11 +35,7 @@ func keysExist(c *call.Context) error {
 }
 
 func touch(c *call.Context) error {
-	return replyKeyCount(c, func(key string) bool {
-		found := c.DB.Peek(key).Exists()
-		c.DB.SetTouched(key, c.Now()) // even under CLIENT NO-TOUCH
-		return found
-	})
+	return replyKeyCount(c, func(key string) bool { return c.DB.Lookup(key).Exists() })
 }
 
 func keyType(c *call.Context) error {

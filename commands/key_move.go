@@ -106,9 +106,6 @@ func copyKey(c *call.Context) error {
 	if err := c.Options(3, toDB, call.Flag("REPLACE", &replace)); err != nil {
 		return err
 	}
-	if c.Server.Config.ClusterEnabled && db.Number != 0 {
-		return call.Errorf("Copying to another database is not allowed in cluster mode")
-	}
 	if db == c.DB && c.Arg(1) == c.Arg(2) {
 		return errSameObject
 	}

@@ -15,8 +15,7 @@ func (r *reader) ziplist() []string {
 	r = r.inner()
 	size := uint64(len(r.rest))
 	r.require(r.uint(4) == size)
-	r.uint(4) // where the last entry starts
-	count := r.uint(2)
+	lastAt, count := r.uint(4), r.uint(2)
 	var entries []string
 	var previous uint64
 	for first := range r.untilEnd() {
@@ -26,6 +25,7 @@ func (r *reader) ziplist() []string {
 		previous = uint64(before - len(r.rest))
 	}
 	r.require(count == countUnknown || count == uint64(len(entries)))
+	r.require(lastAt == size-1-previous)
 	return entries
 }
 

@@ -1,6 +1,7 @@
 package rdb
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -54,7 +55,9 @@ func (r *reader) value() data.Value {
 		r.uint(8) // the first deadline
 		fallthrough
 	case typeHashTriplesEarly:
-		return r.hash(r.listpack(), 3)
+		triples := r.listpack()
+		r.require(slices.IsSortedFunc(r.groups(triples, 3), byDeadline))
+		return r.hash(triples, 3)
 	case typeStream1, typeStream2, typeStream3, typeStream4, typeStream5:
 		return r.stream(kind)
 	case typeModule, typeArray:
@@ -161,6 +164,13 @@ func (r *reader) timedFields(origin uint64) (triples []string) {
 		triples = append(triples, r.string(), r.string(), strconv.FormatUint(at, 10))
 	}
 	return triples
+}
+
+// byDeadline orders triples as a listpack must, with those that never expire last.
+func byDeadline(a, b []string) int {
+	first, _ := num.ParseInt(a[2])
+	second, _ := num.ParseInt(b[2])
+	return cmp.Compare(uint64(first-1), uint64(second-1))
 }
 
 // hash builds a hash from pairs, or from triples that end in a deadline or 0.
