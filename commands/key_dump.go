@@ -11,7 +11,7 @@ import (
 
 func dumpKey(c *call.Context) error {
 	if item := c.DB.Lookup(c.Arg(1)); item.Exists() {
-		c.Reply.BulkBytes(rdb.Dump(item.Value(), true))
+		c.Reply.BulkBytes(rdb.Dump(item.Value(), c.Server.Config.Get("rdbcompression") == "yes"))
 	} else {
 		c.Reply.Null()
 	}

@@ -47,6 +47,9 @@ func permitSortPattern(c *call.Context, option, pattern string) error {
 	if c.Server.Config.ClusterEnabled && call.CString(pattern) != "#" && !confinedToSlot(pattern, slot.Of(c.Arg(1))) {
 		return call.Errorf("%s option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.", option)
 	}
+	if !c.MayReadAnyKey() {
+		return call.Errorf("%s option of SORT denied due to insufficient ACL permissions.", option)
+	}
 	return nil
 }
 

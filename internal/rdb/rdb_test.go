@@ -63,11 +63,15 @@ func TestTruncatedPayloadsAreRefused(t *testing.T) {
 
 func TestUnsoundPayloadsAreRefused(t *testing.T) {
 	for _, c := range []struct{ name, old, new string }{
-		{"set-plain", "\x012", "\x011"},                                                        // a member twice
-		{"zset-text", "\xfe", "\xfd"},                                                          // NaN
-		{"set-intset", "\x01\x00\x00\x00p", "\x01\x00\x00\x01p"},                               // out of order
-		{"hash-ziplist", "\x0d\x00\x00\x00", "\x0a\x00\x00\x00"},                               // the last entry is elsewhere
-		{"hash-deadlines", "\x03\x01\xf4\xff\x9frN\x18\x09", "\x03\x01\xf4\xff\x9frN\x18\x0a"}, // the later one first
+		{"set-plain", "\x012", "\x011"},                          // a member twice
+		{"zset-text", "\xfe", "\xfd"},                            // NaN
+		{"set-intset", "\x01\x00\x00\x00p", "\x01\x00\x00\x01p"}, // out of order
+		{"hash-ziplist", "\x0d\x00\x00\x00", "\x0a\x00\x00\x00"}, // the last entry is elsewhere
+		{ // a field without a deadline before one with
+			"hash-deadlines-early",
+			"\xf4\xff\x9frN\x18\x09\x00\x00\x09\x81a\x02\x01\x01\x00\x01",
+			"\x00\x01\x81a\x02\x01\x01\xf4\xff\x9frN\x18\x09\x00\x00\x09",
+		},
 	} {
 		body := strings.Replace(string(samples(t)[c.name]), c.old, c.new, 1)
 		if _, err := restoreBody([]byte(body)); !errors.Is(err, ErrFormat) {
