@@ -36,8 +36,11 @@ func clusterID(c *call.Context, of string) string {
 	return fmt.Sprintf("%x", sha1.Sum(fmt.Append(nil, of, c.Server.Started)))
 }
 
-// clusterAccept is for the modes that change nothing on a node without replicas or migrations.
+// clusterAccept is for the modes that change no reply on a node without replicas or migrations.
 func clusterAccept(c *call.Context) error {
+	if c.Command.Name != "asking" {
+		c.Client.ReadOnly = c.Command.Name == "readonly"
+	}
 	c.Reply.OK()
 	return nil
 }

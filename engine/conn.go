@@ -72,9 +72,12 @@ func (c *Conn) Write(data []byte) {
 	if c.closed {
 		return
 	}
+	c.client.Traffic.In += int64(len(data))
+	e.state.Stats.Traffic.In += int64(len(data))
 	c.requests.Add(data)
 	c.run()
 	if int64(c.requests.Buffered()) > e.state.Config.ClientQueryBufferLimit {
+		e.state.Stats.InputCutoffs++
 		c.disconnect()
 	}
 }

@@ -4,11 +4,8 @@
 package engine
 
 import (
-	"cmp"
-	"maps"
 	"math/rand/v2"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -47,6 +44,7 @@ type Engine struct {
 	timeouts deadline.Queue[*Conn]
 	pause    pause
 	held     []*Conn // by a fault
+	stalledUntil int64
 	resumed  []*Conn // whose wait has ended, and who may have sent more commands meanwhile
 	unsent   []*Conn // who have output to send
 
@@ -92,8 +90,7 @@ func (e *Engine) Inspect(inspect func(*call.Server)) {
 }
 
 func (e *Engine) disconnectAll() {
-	byID := func(a, b *call.Client) int { return cmp.Compare(a.ID, b.ID) }
-	for _, client := range slices.SortedFunc(maps.Values(e.state.Clients), byID) {
+	for _, client := range e.state.ClientsInOrder() {
 		client.Link.Disconnect()
 	}
 }

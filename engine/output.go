@@ -36,7 +36,10 @@ func (c *Conn) send() {
 	c.appendPushes()
 	if len(c.out.Data) > 0 && !c.hungUp && !c.muted {
 		c.peer.Send(c.out.Data)
+		c.client.Traffic.Out += int64(len(c.out.Data))
+		c.engine.state.Stats.Traffic.Out += int64(len(c.out.Data))
 		if c.overLimit() {
+			c.engine.state.Stats.OutputCutoffs++
 			c.disconnect()
 		}
 	}

@@ -31,7 +31,12 @@ func (h host) Pause(until int64, all bool) {
 	*p = pause{}
 }
 
+func (h host) Stall(until int64) { h.stalledUntil = max(h.stalledUntil, until) }
+
 func (e *Engine) isPaused(client *call.Client, command *call.Command) bool {
+	if e.stalledUntil > e.state.Now && !client.Internal {
+		return true
+	}
 	if e.pause.until <= e.state.Now || client.Internal {
 		return false
 	}
@@ -44,7 +49,12 @@ func (e *Engine) isPaused(client *call.Client, command *call.Command) bool {
 
 func (e *Engine) holdForPause(c *Conn, args []string) {
 	p := &e.pause
-	e.hold(c, p.until, func() { c.dispatch(args) })
+	again := func() { c.dispatch(args) }
+	if e.stalledUntil > e.state.Now {
+		e.hold(c, e.stalledUntil, again)
+		return
+	}
+	e.hold(c, p.until, again)
 	if p.held == nil {
 		p.held = map[*Conn]*wait{}
 	}

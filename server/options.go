@@ -2,6 +2,8 @@ package server
 
 import (
 	"crypto/tls"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/minired/minired/engine"
@@ -42,7 +44,23 @@ func Config(directive string, args ...string) Option {
 func TLS() Option { return func(s *settings) { s.secure = true } }
 
 func (s *settings) apply(state *call.Server) (err error) {
-	_ = state
+	for _, directive := range s.directives {
+		name := strings.ToLower(directive[0])
+		if strings.HasPrefix(name, "tls-") {
+			return fmt.Errorf("%s: use the option TLS", name)
+		}
+		if _, err := state.Configure(name, directive[1:]...); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		switch value := state.Config.Get(name); name {
+		case "bind":
+			s.host = value
+		case "port":
+			s.port = value
+		case "unixsocket":
+			s.unixSocket = value
+		}
+	}
 	if s.secure {
 		s.serverTLS, s.clientTLS, err = selfSigned()
 	}

@@ -10,7 +10,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -43,9 +45,19 @@ var subcommands []subcommand
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	code := run(ctx, console{os.Stdin, os.Stdout, os.Stderr}, os.Args[1:])
+	code := run(ctx, console{os.Stdin, os.Stdout, os.Stderr}, withServe(os.Args))
 	stop()
 	os.Exit(int(code))
+}
+
+// withServe returns the arguments, with "serve" in front if the program was called as redis-server would be.
+func withServe(argv []string) []string {
+	program, args := filepath.Base(argv[0]), argv[1:]
+	startsWithDirective := len(args) > 0 && strings.HasPrefix(args[0], "--") && args[0] != "--help" && args[0] != "--version"
+	if strings.HasPrefix(program, "redis-server") || startsWithDirective {
+		return append([]string{"serve"}, args...)
+	}
+	return args
 }
 
 func run(ctx context.Context, console console, args []string) status {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"runtime"
 	"runtime/debug"
+
+"github.com/minired/minired/internal/config"
 )
 
 const versionHelp = `Usage: minired version
@@ -27,6 +29,6 @@ func runVersion(_ context.Context, console console, args []string) (status, erro
 	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
 		version = build.Main.Version
 	}
-	fmt.Fprintf(console.out, "minired %s, answering like Redis %s, built with %s\n", version, "8.8.0", runtime.Version())
+	fmt.Fprintf(console.out, "minired %s, answering like Redis %s, built with %s\n", version, config.RedisVersion, runtime.Version())
 	return statusHolds, nil
 }

@@ -23,6 +23,8 @@ type Engine interface {
 	// Pause holds all commands, or only those that write, until a time in Unix microseconds.
 	// A time that has passed ends the pause.
 	Pause(until int64, all bool)
+	// Stall holds all commands until a time, whatever Pause says.
+	Stall(until int64)
 	// Shutdown disconnects every client and tells the Harness.
 	Shutdown()
 	// Lacks reports that a client asked for something unimplemented, and returns the error to reply with.

@@ -90,6 +90,8 @@ func (s KeySpec) span(args []string) (first, last int, ok bool) {
 		first += at + 1
 	}
 	switch {
+	case first == len(args) && s.Last < 0 && s.Index > 1 && s.Keyword == "":
+		return 1, 0, true // an optional run, as in PFMERGE
 	case first == 0 || first >= len(args):
 		return 0, 0, false
 	case s.Counted:
