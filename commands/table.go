@@ -7,7 +7,7 @@ import "github.com/minired/minired/internal/call"
 var table = call.NewTable(
 	stringCommands, bitmapCommands, hyperLogLogCommands, listCommands, hashCommands, setCommands,
 	sortedSetCommands, geoCommands, streamCommands, keyCommands, waitCommands,
-transactionCommands, scriptCommands,
+	transactionCommands, scriptCommands,
 	pubSubCommands, connectionCommands, databaseCommands, serverCommands, clusterCommands, fixtureCommands,
 	unimplementedKeyCommands, unimplementedServerCommands, unimplementedArrayCommands, unimplementedVectorCommands,
 )

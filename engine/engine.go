@@ -39,14 +39,14 @@ type Engine struct {
 	depth    int
 	busy     error // set while a script has let other clients in
 
-	waiters  map[waitKey]*waitQueue
-	ready    []*waitQueue // whose keys changed during this command
-	timeouts deadline.Queue[*Conn]
-	pause    pause
-	held     []*Conn // by a fault
+	waiters      map[waitKey]*waitQueue
+	ready        []*waitQueue // whose keys changed during this command
+	timeouts     deadline.Queue[*Conn]
+	pause        pause
+	held         []*Conn // by a fault
 	stalledUntil int64
-	resumed  []*Conn // whose wait has ended, and who may have sent more commands meanwhile
-	unsent   []*Conn // who have output to send
+	resumed      []*Conn // whose wait has ended, and who may have sent more commands meanwhile
+	unsent       []*Conn // who have output to send
 
 	catchingUp bool // state.Now is stepping through past deadlines
 	alarm      *time.Timer
