@@ -207,7 +207,7 @@ func (q *geoQuery) run(c *call.Context, event string) error {
 			entries[i].Score = match.Distance / q.shape.Unit
 		}
 	}
-	storeZEntries(c, q.destination, entries, event)
+	storeZSet(c, q.destination, zset.From(c.Server.Keyspace.Limits, entries), event)
 	return nil
 }
 

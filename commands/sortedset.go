@@ -184,9 +184,9 @@ func replyZEntry(c *call.Context, entry zset.Entry, withScore bool) {
 	}
 }
 
-// storeZEntries puts a result under a key, or deletes the key if there is none, and replies with its size.
-func storeZEntries(c *call.Context, key string, entries []zset.Entry, event string) {
+// storeZSet puts a result under a key, or deletes the key if there is none, and replies with its size.
+func storeZSet(c *call.Context, key string, result *zset.Set, event string) {
 	countLookups(c, false)
-	c.DB.Put(key, zset.From(c.Server.Keyspace.Limits, entries), event)
-	c.Reply.Int(len(entries))
+	c.DB.Put(key, result, event)
+	c.Reply.Int(result.Len())
 }

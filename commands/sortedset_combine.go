@@ -39,7 +39,7 @@ func zsetCombine(c *call.Context, combine func([]zset.Input, zset.Aggregate) ite
 	}
 	entries := slices.Collect(combine(inputs, aggregate))
 	if store {
-		storeZEntries(c, c.Arg(1), entries, c.Command.Name)
+		storeZSet(c, c.Arg(1), zset.From(c.Server.Keyspace.Limits, entries), c.Command.Name)
 		return nil
 	}
 	slices.SortFunc(entries, zset.Compare)

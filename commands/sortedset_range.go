@@ -2,7 +2,6 @@ package commands
 
 import (
 	"math"
-	"slices"
 
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/data/zset"
@@ -59,7 +58,14 @@ func zrangestore(c *call.Context) error {
 	if err != nil {
 		return err
 	}
-	storeZEntries(c, c.Arg(1), slices.Collect(z.Entries(span, zset.Ascending)), "zrangestore")
+	result := zset.New(c.Server.Keyspace.Limits)
+	if q.by == zrangeByRank { // otherwise Redis starts with a listpack, where -0 becomes 0
+		result.Expect(span.Len())
+	}
+	for entry := range z.Entries(span, q.direction) {
+		result.Add(entry.Member, entry.Score)
+	}
+	storeZSet(c, c.Arg(1), result, "zrangestore")
 	return nil
 }
 

@@ -117,7 +117,7 @@ var sortedSetCommands = call.Family{Group: "sorted-set", Commands: []*call.Comma
 		Name: "zrangestore", Arity: -5, Run: zrangestore, Flags: call.Write | call.DenyOOM, ACL: "@sortedset", Since: "6.2.0",
 		Keys:    call.Keys(call.Key(1, call.OW|call.Update), call.Key(2, call.RO|call.Access)),
 		Syntax:  "dst src min max [BYSCORE|BYLEX] [REV] [LIMIT offset count]",
-		Summary: "Like ZRANGE, but puts the result under a key.", Cost: "O(log² N + members stored)",
+		Summary: "Like ZRANGE, but puts the result under a key.", Cost: "O(log² N), and O(log N) per member stored",
 	},
 	{
 		Name: "zremrangebyrank", Arity: 4, Run: zremrangebyrank, Flags: call.Write, ACL: "@sortedset", Since: "2.0.0",
