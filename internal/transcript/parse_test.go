@@ -1,0 +1,168 @@
+package transcript
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// normal parses a file and writes it back in the writer's spelling.
+func normal(t *testing.T, name, text string) string {
+	t.Helper()
+	file, err := Parse(name, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sessions []string
+	for _, session := range file.Sessions {
+		sessions = append(sessions, Write("", session.Steps))
+	}
+	return strings.Join(sessions, "@reset\n")
+}
+
+const clean = `> SET k "a b"
+OK
+> EVAL "return {1,{2,3},4}" 0
+1) (integer) 1
+2) 1) (integer) 2
+   2) (integer) 3
+3) (integer) 4
+> DEL k
+> GET k
+(nil)
+`
+
+func TestPastesReadLikeTheCleanSession(t *testing.T) {
+	replace := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
+	pastes := map[string]string{
+		"crlf and bom":   "\ufeff" + replace("\n", "\r\n"),
+		"cr":             replace("\n", "\r"),
+		"nbsp":           replace(" ", "\u00a0"),
+		"indented":       "\t" + replace("\n", "\n\t"),
+		"unindented":     replace("   2)", "2)"),
+		"double spaced":  replace("\n", "  \n\n"),
+		"no last break":  strings.TrimSuffix(clean, "\n"),
+		"title":          "My session\n~~~~~~~~~~\n\n$ redis-cli -h db ping\nPONG\n" + clean + "> exit\n$ ",
+		"timing":         replace("OK\n", "OK\n(1.02s)\n"),
+		"remarks":        replace("OK", "OK // 成功", "(nil)", "(nil)  it is gone", " 3\n", " 3 # three\n"),
+		"prose":          replace("> EVAL", "\n\"k\" is now set.\n1) First, a script:\n\n> EVAL", "> GET", "\nConclusion\n>\n> GET"),
+		"single quotes":  replace(`"a b"`, `'a b'`),
+		"markdown":       "# T\n> a quote\n\n```js\n> 1+1\n```\n~~~\n" + replace("> DEL", "~~~\ntext\n  ```redis\n> DEL") + "```\n```text noreplay\n> X\n```\n",
+		"txtar":          "Prose.\nreplay one\n-- one --\n" + clean + "-- main.js --\n> 1\n",
+		"labelled block": "```sql\n" + replace("> ", "redis> ") + "```\n",
+	}
+	for _, prompt := range []string{">", "redis> ", "redis 127.0.0.1:6379> ", "db.example:7000[1]> ", "[::1]:6379(TX)> ", "localhost:6379[2](TX)> ", "redis /tmp/r.sock[3]> ", "not connected> "} {
+		pastes[prompt] = replace("> ", prompt)
+	}
+	for name, paste := range pastes {
+		t.Run(name, func(t *testing.T) {
+			if diff := cmp.Diff(clean, normal(t, "paste", paste)); diff != "" {
+				t.Error(diff)
+			}
+		})
+	}
+}
+
+const marked = `w> BLPOP q 0
+(blocked)
+@advance 1.5s
+w<
+1) (any string) as key
+2) (one of) "a" "b"
+3) (integer) -1..5 as n
+4) (matching) "^\\d+$"
+5) (integer) ${n}
+6) (empty list or set)
+@unordered
+@erratum (integer) 1
+@disconnect w
+> SORT l GET "#"
+Error: Server closed the connection
+@reset
+> PING
+(no reply)
+`
+
+func TestMarksSurviveWriting(t *testing.T) {
+	if diff := cmp.Diff(marked, normal(t, "paste", strings.Replace(marked, `"#"`, "#", 1))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSubscriberMessagesBecomeSteps(t *testing.T) {
+	got := normal(t, "paste", "> SUBSCRIBE a b\nReading messages... (press Ctrl-C to quit)\n1) \"subscribe\"\n2) \"a\"\n1) \"subscribe\"\n2) \"b\"\n")
+	if want := "> SUBSCRIBE a b\n1) \"subscribe\"\n2) \"a\"\n<\n1) \"subscribe\"\n2) \"b\"\n"; got != want {
+		t.Error(cmp.Diff(want, got))
+	}
+}
+
+func TestAmbiguityNamesLineAndCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"> SET k “a b”":                          "f:2: curly quotes",
+		"> GET k\n“a”":                           "f:3: curly quotes",
+		"> INCR post:<id>":                       "f:2: <id> looks like a placeholder",
+		"> HMGET h a b  # it's fine":             "f:2: redis-cli would send the # remark",
+		"> GET k // read":                        "f:2: redis-cli would send the // remark",
+		"> SET k \"a":                            "f:2: unbalanced quotes",
+		"> 3 INCR k":                             "f:2: redis-cli repeats",
+		"@sleep 1s":                              "f:2: unknown mark @sleep",
+		"@advance 30":                            "f:2: @advance needs a duration",
+		"@disconnect w":                          "f:2: @disconnect names",
+		"w<":                                     "f:2: w< reads",
+		"@erratum":                               "f:2: @erratum needs",
+		"> KEYS *\n1) \"a\"\n3) \"c\"":           "f:4: this element does not continue",
+		"> KEYS *\n2) \"a\"":                     "f:3: element 2 follows no",
+		"> GET a\n\"1\"\nGET b\n\"2\"":           "f:5: a second reply",
+		"@advance 1s\n(nil)":                     "f:3: this reply follows no command",
+		"> INCR a\n(integer) 1,000":              "f:3: (integer) needs",
+		"> X\n1# \"a\"":                          "f:3: a key of the map has no value",
+		"> X\n(matching) \"(\"":                  "f:3: error parsing regexp",
+		"-- empty --\nGET k":                     `f:2: section "empty" holds no command`,
+		">\x00 \x00":                             "f:2: NUL byte",
+		"> X\n" + strings.Repeat("1) ", 100_000): "f:3: the reply is nested deeper",
+	} {
+		if _, err := Parse("f", []byte("> PING\n"+text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
+	}
+	for name, text := range map[string]string{"empty": "", "bare": "SET k v\n", "marks": "@advance 1s\n", "quote.md": "> PING\n"} {
+		if _, err := Parse(name, []byte(text)); !errors.Is(err, ErrNoCommand) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestUpdateLosesNothingElse(t *testing.T) {
+	const before = "\ufeffTitle\r\n  redis> SET k v NX\r\n  (integer) 1 // set\r\n  (0.50s)\r\n@erratum x\r\n> KEYS *\r\n1) \"a\"\r\n# why\r\n2) \"b\" the second\r\n" +
+		"> DEL k\r\nNow read it:\r\n> GET k"
+	const after = "\ufeffTitle\r\n  redis> SET k v NX\r\n  OK // set\r\n  (0.50s)\r\n@erratum x\r\n> KEYS *\r\n(empty array) # the second\r\n# why\r\n" +
+		"> DEL k\r\n(integer) 1\r\n# Now read it:\r\n> GET k\r\n(nil)"
+	file, err := Parse("f", []byte(before))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := file.Update(map[int][]Reply{2: {{Text: "OK"}}, 6: {{Form: Array}}, 10: {{Form: Integer, Text: "1"}}, 12: {{Form: Nil}}})
+	if diff := cmp.Diff(after, string(got)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{clean, marked, "```\n> A\n1# a => \n   1~ (true)\n```", "-- a --\nx> B\n(error) E # r\n"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file, err := Parse("f", []byte(text))
+		if err != nil {
+			return
+		}
+		if got := string(file.Update(nil)); got != text {
+			t.Fatalf("an empty update gave %q", got)
+		}
+		for _, session := range file.Sessions {
+			checkRoundTrip(t, session.Steps)
+		}
+	})
+}

@@ -1,0 +1,59 @@
+// Package transcript reads and writes redis-cli sessions, in the format that docs/transcripts.md describes.
+// The fixture uses it, so it imports neither go-redis nor testing.
+package transcript
+
+import (
+	"fmt"
+	"time"
+)
+
+// A File is a plain paste, a Markdown page or a txtar archive.
+type File struct {
+	Name     string
+	Title    string // from the first @title, if any
+	Sessions []Session
+
+	lines []sourceLine
+}
+
+// A Session starts on an empty server. It has at least one step.
+type Session struct {
+	Name  string // of its txtar section, if any
+	Steps []Step
+}
+
+// Action is what a step does.
+type Action int
+
+// The actions.
+const (
+	Command    Action = iota // name> ARGS
+	Receive                  // name<, which reads a late reply or a push
+	Advance                  // @advance DURATION
+	Disconnect               // @disconnect name
+)
+
+// A Step is one thing that happens in a session.
+type Step struct {
+	Action    Action
+	Client    string        // "" is the unnamed connection
+	Args      []string      // of a Command
+	Wait      time.Duration // of an Advance
+	Reply     *Reply        // what a Command or Receive shows, or nil
+	Unordered bool          // the reply's elements may come in any order
+	Erratum   string        // what the source printed, where Redis differs
+	Comment   string        // written above the step; Parse leaves it empty
+	Line      int           // set by Parse, counting from 1
+
+	replyLines []int
+	remarks    []string
+}
+
+// A SyntaxError names the line that cannot be read, and why.
+type SyntaxError struct {
+	File  string
+	Line  int
+	Cause string
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Cause) }
