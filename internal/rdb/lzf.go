@@ -90,9 +90,10 @@ func decompress(packed []byte, length int) ([]byte, bool) {
 	text := make([]byte, 0, length)
 	for len(packed) > 0 && len(text) < length {
 		first, run, size := int(packed[0]), int(packed[0]>>5), 2
-		if run == 0 {
+		switch run {
+		case 0:
 			size += first
-		} else if run == longMatch {
+		case longMatch:
 			size++
 		}
 		if size > len(packed) {
