@@ -25,9 +25,7 @@ func writableBits(c *call.Context, length int64) (value keyspace.String, grew bo
 	if err = checkStringGrowth(length); err != nil {
 		return value, false, err
 	}
-	if grew = length > int64(value.Len()); grew {
-		value.Edit("")
-	}
+	grew = length > int64(value.Len())
 	value.Raw().Extend(int(length))
 	return value, grew, nil
 }

@@ -38,8 +38,10 @@ func setStringWith(c *call.Context, text string, options *setOptions) error {
 	}
 	admitted := options.admits(c.DB, key)
 	if admitted && options.test != nil {
-		if old, err = c.DB.String(key); err != nil {
-			return err
+		if c.DB.Peek(key).Exists() { // a missing key is no miss here
+			if old, err = readString(c, key); err != nil {
+				return err
+			}
 		}
 		if admitted, err = options.test.holds(&old, options.operand); err != nil {
 			return err

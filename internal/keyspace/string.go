@@ -54,16 +54,16 @@ func (s *String) Bytes() []byte {
 
 // Edit returns the string for a change in place, creating it if need be.
 func (s *String) Edit(event string) *data.Buffer {
-	if s.exists {
-		s.Raw()
-	}
-	return s.edit(func(*data.Limits) *data.Buffer { return new(data.Buffer) }, event)
+	s.Raw()
+	return s.edit(nil, event)
 }
 
 // Raw is Edit for commands that learn only as they go whether they change anything: they call Edit once they have.
-// The key must exist.
 func (s *String) Raw() *data.Buffer {
-	if s.value == nil {
+	if !s.exists {
+		s.value, s.exists = new(data.Buffer), true
+		s.db.store(s.key, s.value)
+	} else if s.value == nil {
 		s.value = &data.Buffer{Bytes: []byte(s.text)}
 		r := s.db.records.Find(s.key)
 		r.text, r.extend(s.key).value = "", s.value
