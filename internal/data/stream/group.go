@@ -2,6 +2,7 @@ package stream
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/tidwall/btree"
@@ -143,4 +144,11 @@ func (g *Group) Oldest() iter.Seq[*Pending] { return g.byAge.Scan }
 // IdleFor reports whether an entry may be claimed by someone who wants it idle for so many milliseconds.
 func (p *Pending) IdleFor(least, now int64) bool {
 	return p.Owner == nil || least <= 0 || now-p.Delivered >= least
+}
+
+// Redeliver counts one more delivery. The greatest count marks an entry as hopeless, and stays.
+func (p *Pending) Redeliver() {
+	if p.Deliveries < math.MaxInt64 {
+		p.Deliveries++
+	}
 }

@@ -51,3 +51,19 @@ func (l pendingList) PendingSpan() (least, greatest ID) {
 	last, _ := l.tree.Max()
 	return first.ID, last.ID
 }
+
+// PendingFrom returns the first pending ID that is not before id, or the zero ID.
+func (l pendingList) PendingFrom(id ID) ID {
+	if p := firstOf(l.Pending(id, MaxID)); p != nil {
+		return p.ID
+	}
+	return ID{}
+}
+
+// PendingAfter returns the first pending ID after id, or the zero ID.
+func (l pendingList) PendingAfter(id ID) ID {
+	if next, ok := id.Next(); ok {
+		return l.PendingFrom(next)
+	}
+	return ID{}
+}

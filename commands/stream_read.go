@@ -1,0 +1,189 @@
+package commands
+
+import (
+	"math"
+	"slices"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data"
+	"github.com/minired/minired/internal/data/stream"
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/num"
+)
+
+// streamRead is the arguments of XREAD and XREADGROUP.
+type streamRead struct {
+	keys, ids []string
+	count     int64
+	blocks    bool
+	timeout   int64
+
+	grouped         bool
+	group, consumer string
+	noAck           bool
+	claims          bool
+	minIdle         int64
+}
+
+// streamSource is one stream to read, and then what was read from it.
+type streamSource struct {
+	keyspace.Stream
+	after stream.ID // for a group, MaxID asks for new entries and any other for the consumer's pending ones
+
+	answers bool // it is in the reply, even if without entries
+	entries []stream.Entry
+	ages    [][2]int64 // with CLAIM, each entry's idle time and deliveries before this read
+}
+
+func xread(c *call.Context) error {
+	read, err := parseStreamRead(c, false)
+	if err != nil {
+		return err
+	}
+	sources, err := read.sources(c)
+	if err != nil {
+		return err
+	}
+	for i := range sources {
+		source := &sources[i]
+		source.entries = streamPage(source.After(source.after), read.count)
+		source.answers = len(source.entries) > 0
+		if read.blocks && read.ids[i] == "$" && c.CanBlock() {
+			read.ids[i] = source.after.String() // the rerun wants what came meanwhile
+		}
+	}
+	return read.finish(c, sources, 0)
+}
+
+func parseStreamRead(c *call.Context, forGroup bool) (read streamRead, err error) {
+	groupOnly := func(option call.Option) call.Option {
+		if word := option.Word; !forGroup {
+			option.Take = func([]string) error {
+				return call.Errorf("The %s option is only supported by XREADGROUP. You called XREAD instead.", word)
+			}
+		}
+		return option
+	}
+	at, err := c.LeadingOptions(1,
+		call.Int("COUNT", &read.count),
+		call.Option{Word: "BLOCK", Values: 1, Take: func(values []string) error { return read.setTimeout(c, values[0]) }},
+		groupOnly(call.Option{Word: "GROUP", Values: 2, Take: read.setGroup}),
+		groupOnly(call.Option{Word: "CLAIM", Values: 1, Take: read.setMinIdle}),
+		groupOnly(call.Flag("NOACK", &read.noAck)))
+	if err != nil {
+		return read, err
+	}
+	if !c.Is(at, "STREAMS") || at == c.Len()-1 {
+		return read, call.ErrSyntax
+	}
+	rest := c.Args(at + 1)
+	read.keys, read.ids = rest[:len(rest)/2], rest[len(rest)/2:]
+	const unbalanced = "Unbalanced '%s' list of streams: for each stream key an %s must be specified."
+	switch {
+	case len(rest)%2 != 0 && forGroup:
+		return read, call.Errorf(unbalanced, "xreadgroup", "ID or '>'")
+	case len(rest)%2 != 0:
+		return read, call.Errorf(unbalanced, "xread", "ID, '+', or '$'")
+	case forGroup && !read.grouped:
+		return read, call.Errorf("Missing GROUP option for XREADGROUP")
+	case read.count <= 0:
+		read.count = math.MaxInt64
+	}
+	return read, nil
+}
+
+func (r *streamRead) setTimeout(c *call.Context, arg string) error {
+	timeout, ok := num.ParseInt(arg)
+	switch {
+	case !ok:
+		return call.Errorf("timeout is not an integer or out of range")
+	case timeout < 0:
+		return call.ErrTimeoutNegative
+	case timeout > math.MaxInt64-c.Now():
+		return call.ErrTimeoutRange
+	}
+	r.blocks, r.timeout = true, timeout
+	return nil
+}
+
+func (r *streamRead) setGroup(names []string) error {
+	r.grouped, r.group, r.consumer = true, names[0], names[1]
+	return nil
+}
+
+func (r *streamRead) setMinIdle(values []string) error {
+	if r.minIdle, r.claims = num.ParseInt(values[0]); !r.claims {
+		return call.Errorf("min-idle-time is not an integer or out of range")
+	}
+	if r.minIdle < 0 {
+		return call.Errorf("min-idle-time must be a positive integer")
+	}
+	return nil
+}
+
+// sources looks up all the streams, so that nothing is read if any of them is wrong.
+func (r *streamRead) sources(c *call.Context) (sources []streamSource, err error) {
+	sources = make([]streamSource, len(r.keys))
+	for i, key := range r.keys {
+		source := &sources[i]
+		if source.Stream, err = c.DB.Stream(key); err != nil {
+			return nil, err
+		}
+		if r.grouped && source.Group(r.group) == nil {
+			return nil, errNoStreamGroup(key, r.group) + " in XREADGROUP with GROUP option"
+		}
+		if source.after, err = r.position(source.View, r.ids[i]); err != nil {
+			return nil, err
+		}
+	}
+	return sources, nil
+}
+
+// position returns the ID after which to read.
+func (r *streamRead) position(s *stream.View, arg string) (stream.ID, error) {
+	switch mark := call.CString(arg); {
+	case mark == ">" && r.grouped:
+		return stream.MaxID, nil
+	case mark == ">":
+		return stream.ID{}, call.Errorf("The > ID can be specified only when calling XREADGROUP using the GROUP <group> <consumer> option.")
+	case mark != "$" && mark != "+":
+		return parseStreamID(arg)
+	case r.grouped:
+		return stream.ID{}, call.Errorf("The %[1]s ID is meaningless in the context of XREADGROUP: you want to read the history of "+
+			"this consumer by specifying a proper ID, or use the > ID to get new messages. "+
+			"The %[1]s ID would just return an empty result set.", mark)
+	case mark == "$":
+		return s.History().LastID, nil
+	}
+	before, _ := s.Last().ID.Previous() // MaxID, after which nothing comes, in an empty stream
+	return before, nil
+}
+
+// finish replies with what was read, or else blocks.
+func (r *streamRead) finish(c *call.Context, sources []streamSource, retryAt int64) error {
+	sources = slices.DeleteFunc(sources, func(source streamSource) bool { return !source.answers })
+	switch {
+	case len(sources) == 0 && r.blocks:
+		return c.Block(call.Wait{Keys: r.keys, Type: data.Stream, OnDelete: r.grouped, Timeout: r.timeout, RetryAt: retryAt})
+	case len(sources) == 0:
+		c.Reply.NullArray()
+	case c.Reply.RESP3:
+		c.Reply.Map(len(sources))
+	default:
+		c.Reply.Array(len(sources))
+	}
+	for _, source := range sources {
+		if !c.Reply.RESP3 {
+			c.Reply.Array(2)
+		}
+		c.Reply.Field(source.Key()).Array(len(source.entries))
+		for i, entry := range source.entries {
+			if source.ages == nil {
+				replyEntry(c, entry)
+			} else {
+				replyEntry(c, entry, source.ages[i][:]...)
+			}
+		}
+	}
+	return nil
+}

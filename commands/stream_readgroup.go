@@ -1,0 +1,99 @@
+package commands
+
+import (
+	"math"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data/stream"
+	"github.com/minired/minired/internal/deadline"
+)
+
+// groupReader is one consumer's read of one stream.
+type groupReader struct {
+	*streamRead
+	*streamSource
+	from *stream.Group
+	by   *stream.Consumer
+	now  int64
+}
+
+func xreadgroup(c *call.Context) error {
+	read, err := parseStreamRead(c, true)
+	if err != nil {
+		return err
+	}
+	sources, err := read.sources(c)
+	if err != nil {
+		return err
+	}
+	retryAt := deadline.Never
+	for i := range sources {
+		source := &sources[i]
+		group := source.Group(read.group)
+		reader := groupReader{&read, source, group, streamConsumer(c, &source.Stream, group, read.consumer), c.Now()}
+		if source.after != stream.MaxID {
+			reader.reread()
+			continue
+		}
+		if read.claims {
+			retryAt = min(retryAt, reader.claimIdle())
+		}
+		reader.readNew()
+		source.answers = len(source.entries) > 0
+	}
+	if retryAt == deadline.Never {
+		retryAt = 0
+	}
+	return read.finish(c, sources, retryAt)
+}
+
+// reread delivers the consumer's own pending entries again.
+func (r groupReader) reread() {
+	r.answers = true
+	start, _ := r.after.Next()
+	for _, pending := range streamPage(r.by.Pending(start, stream.MaxID), r.count) {
+		entry, found := r.Find(pending.ID)
+		if r.entries = append(r.entries, entry); found {
+			r.from.Assign(pending.ID, r.by, r.now).Redeliver()
+		}
+	}
+}
+
+// claimIdle takes over the entries that have been pending for long enough,
+// and returns when the next one will have been.
+func (r groupReader) claimIdle() (next int64) {
+	next = deadline.Never
+	for pending := range r.from.Oldest() {
+		entry, found := r.Find(pending.ID)
+		if !found {
+			continue
+		}
+		if int64(len(r.entries)) == r.count || !pending.IdleFor(r.minIdle, r.now) {
+			next = pending.Delivered + min(r.minIdle, math.MaxInt64-pending.Delivered)
+			break
+		}
+		r.entries = append(r.entries, entry)
+		r.ages = append(r.ages, [2]int64{r.now - pending.Delivered, pending.Deliveries})
+	}
+	for _, entry := range r.entries {
+		r.from.Assign(entry.ID, r.by, r.now).Redeliver()
+		r.by.Active = r.now
+	}
+	return next
+}
+
+// readNew delivers the entries that the group has not read yet.
+func (r groupReader) readNew() {
+	for entry := range r.After(r.from.LastID) {
+		if int64(len(r.entries)) == r.count {
+			break
+		}
+		if r.entries = append(r.entries, entry); r.claims {
+			r.ages = append(r.ages, [2]int64{})
+		}
+		if r.Advance(r.from, entry.ID); !r.noAck {
+			r.from.Assign(entry.ID, r.by, r.now).Deliveries = 1
+			r.by.Active = r.now
+		}
+	}
+}
