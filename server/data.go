@@ -1,0 +1,141 @@
+package server
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data"
+	"github.com/minired/minired/internal/data/hash"
+	"github.com/minired/minired/internal/data/list"
+	"github.com/minired/minired/internal/data/set"
+	"github.com/minired/minired/internal/data/stream"
+	"github.com/minired/minired/internal/data/zset"
+	"github.com/minired/minired/internal/deadline"
+	"github.com/minired/minired/internal/keyspace"
+	"github.com/minired/minired/internal/transcript"
+)
+
+// Load seeds the server from a redis-cli session, whose commands it runs as Do would.
+// Replies may be left out. It stops at a command that fails, unless the session shows an error there.
+func (s *Server) Load(session string) error {
+	file, err := transcript.Parse("session", []byte(session))
+	if err != nil {
+		return err
+	}
+	for _, part := range file.Sessions {
+		for _, step := range part.Steps {
+			if err := s.loadStep(step); err != nil {
+				return fmt.Errorf("session:%d: %s: %w", step.Line, step.Heading(), err)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Server) loadStep(step transcript.Step) error {
+	switch {
+	case step.Action == transcript.Advance:
+		s.Advance(step.Wait)
+		return nil
+	case step.Action != transcript.Command || step.Client != "":
+		return fmt.Errorf("a seed has one client, and only commands and @advance")
+	}
+	_, err := s.Do(step.Args...)
+	if step.Reply != nil && step.Reply.Form == transcript.Error {
+		return nil
+	}
+	return err
+}
+
+// Snapshot is a copy of a server's keys. It can be restored many times, into any server.
+type Snapshot struct{ keys *keyspace.Snapshot }
+
+// Snapshot copies the keys of all databases.
+func (s *Server) Snapshot() (snapshot Snapshot) {
+	s.engine.Inspect(func(state *call.Server) { snapshot.keys = state.Keyspace.Snapshot() })
+	return snapshot
+}
+
+// Restore replaces all keys by a snapshot's, each with the time to live that it had then.
+// The clock stays where it is. The zero Snapshot is empty.
+func (s *Server) Restore(snapshot Snapshot) {
+	if snapshot.keys == nil {
+		snapshot.keys = new(keyspace.Snapshot)
+	}
+	s.engine.Inspect(func(state *call.Server) { state.Keyspace.Restore(snapshot.keys) })
+}
+
+// Value is what a key holds, in the field of its type.
+type Value struct {
+	String    string
+	List      []string
+	Set       []string // sorted
+	Hash      map[string]string
+	SortedSet map[string]float64
+	Stream    [][]string // each entry's ID, and then its fields and values
+
+	TTL       time.Duration // 0 for none
+	FieldTTLs map[string]time.Duration
+}
+
+// Keyspace returns a copy of one database, made to be compared with go-cmp.
+// Unless the clock is [Frozen], times to live shrink from call to call.
+func (s *Server) Keyspace(db int) map[string]Value {
+	values := map[string]Value{}
+	s.engine.Inspect(func(state *call.Server) {
+		for used := range state.Keyspace.DBs() {
+			if used.Number != db {
+				continue
+			}
+			for key, item := range used.All() {
+				values[key] = valueOf(item, state.Keyspace.Now)
+			}
+		}
+	})
+	return values
+}
+
+func valueOf(item keyspace.Item, now int64) (value Value) {
+	remaining := func(at int64) time.Duration {
+		return time.Duration(min(at-now, math.MaxInt64/int64(time.Millisecond))) * time.Millisecond
+	}
+	if item.Deadline() != keyspace.NoDeadline {
+		value.TTL = remaining(item.Deadline())
+	}
+	switch held := item.Value().(type) {
+	case data.Text:
+		value.String = string(held)
+	case *data.Buffer:
+		value.String = string(held.Bytes)
+	case *list.List:
+		for i := range held.Len() {
+			value.List = append(value.List, held.At(i))
+		}
+	case *set.Set:
+		value.Set = slices.Sorted(held.All())
+	case *hash.Hash:
+		value.Hash = map[string]string{}
+		if held.NextDeadline() != deadline.Never {
+			value.FieldTTLs = map[string]time.Duration{}
+		}
+		for field, text := range held.All() {
+			if value.Hash[field] = text; held.Deadline(field) != deadline.Never {
+				value.FieldTTLs[field] = remaining(held.Deadline(field))
+			}
+		}
+	case *zset.Set:
+		value.SortedSet = map[string]float64{}
+		for entry := range held.All() {
+			value.SortedSet[entry.Member] = entry.Score
+		}
+	case *stream.Stream:
+		value.Stream = [][]string{}
+		for entry := range held.Range(stream.ID{}, stream.MaxID, false) {
+			value.Stream = append(value.Stream, append([]string{entry.ID.String()}, entry.Fields...))
+		}
+	}
+	return value
+}
