@@ -133,7 +133,7 @@ func valueOf(item keyspace.Item, now int64) (value Value) {
 		}
 	case *stream.Stream:
 		value.Stream = [][]string{}
-		for entry := range held.Range(stream.ID{}, stream.MaxID, false) {
+		for entry := range held.Range(stream.ID{}, stream.MaxID) {
 			value.Stream = append(value.Stream, append([]string{entry.ID.String()}, entry.Fields...))
 		}
 	}
