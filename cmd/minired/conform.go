@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/minired/minired/internal/conform"
+	"github.com/minired/minired/internal/target"
+)
+
+const conformHelp = `Usage: minired conform [--against TARGET] [--subject TARGET] [flags]
+
+Runs the same random sessions on a real Redis and on the subject, which is minired unless
+you name another server. Prints the shortest transcript of each difference, and a table.
+
+Examples:
+  minired conform
+  minired conform --families stream,hash --sessions 20000 --save found
+  minired conform --commands zadd,zrange --seed 7
+  minired conform --subject valkey-server --junit report.xml
+`
+
+const maxSessionLength = 10_000
+
+func init() {
+	subcommands = append(subcommands, subcommand{"conform", 30, "find where a server differs from real Redis", runConform})
+}
+
+type conformFlags struct {
+	conform.Options
+	against, subject  string
+	flush             bool
+	save, json, junit string
+	show              int
+}
+
+func parseConformFlags(console console, args []string) (*conformFlags, error) {
+	f := &conformFlags{}
+	flags := flag.NewFlagSet("conform", flag.ContinueOnError)
+	list := func(into *[]string, name, usage string) {
+		flags.Func(name, usage, func(names string) error {
+			for name := range strings.SplitSeq(names, ",") {
+				*into = append(*into, strings.TrimSpace(name))
+			}
+			return nil
+		})
+	}
+	flags.StringVar(&f.against, "against", "", target.Usage)
+	flags.StringVar(&f.subject, "subject", "", "the server to check, a `TARGET` too (default: minired)")
+	flags.BoolVar(&f.flush, "flush", false, target.FlushUsage)
+	flags.Uint64Var(&f.Seed, "seed", 1, "the `NUMBER` that decides the sessions")
+	flags.IntVar(&f.Sessions, "sessions", 2000, "run `N` sessions")
+	flags.IntVar(&f.Length, "length", 25, "`N` commands a session, after those that set the scene")
+	list(&f.Families, "families", "test only this `LIST` of families, such as string,sorted-set")
+	list(&f.Commands, "commands", "test only this `LIST` of commands; others only set the scene")
+	list(&f.Skip, "skip", "never generate this `LIST` of commands (eval, multi and hello turn off Lua, transactions and RESP3)")
+	flags.DurationVar(&f.Timeout, "timeout", 5*time.Second, "the `TIME` after which a silent server counts as hung")
+	flags.IntVar(&f.show, "show", 20, "print at most `N` transcripts")
+	flags.StringVar(&f.save, "save", "", "save every transcript in this `DIR`, for minired replay")
+	flags.StringVar(&f.json, "json", "", "write the report as JSON to this `FILE`, or to standard output for -")
+	flags.StringVar(&f.junit, "junit", "", "write the report as JUnit XML to this `FILE`, or to standard output for -")
+	operands, err := parseFlags(flags, conformHelp, console, args)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(operands) > 0:
+		return nil, errors.New("it takes only flags: name servers with --against and --subject")
+	case f.Sessions < 1 || f.Timeout <= 0 || f.show < 0:
+		return nil, errors.New("--sessions and --timeout must be above 0, and --show not below")
+	case f.Length < 1 || f.Length > maxSessionLength:
+		return nil, fmt.Errorf("--length must be from 1 to %d", maxSessionLength)
+	case f.json == "-" && f.junit == "-":
+		return nil, errors.New("only one of --json and --junit can go to standard output")
+	}
+	return f, nil
+}
+
+func runConform(ctx context.Context, console console, args []string) (status, error) {
+	f, err := parseConformFlags(console, args)
+	if err != nil {
+		return statusBadInput, err
+	}
+	reference, err := target.Open(ctx, f.against, target.Options{Flush: f.flush})
+	if errors.Is(err, target.ErrNone) {
+		return statusBadInput, fmt.Errorf("%w, and so nothing to compare with: give --against a server binary or a URL", err)
+	} else if err != nil {
+		return statusBadInput, err
+	}
+	defer reference.Close()
+	subject, err := openSubject(ctx, f)
+	if err != nil {
+		return statusBadInput, fmt.Errorf("--subject: %w", err)
+	}
+	defer subject.Close()
+
+	var endProgress func()
+	f.Progress, endProgress = conformProgress(console.err)
+	report, err := conform.Run(ctx, reference, subject, f.Options)
+	endProgress()
+	if err == nil {
+		err = f.write(console, report)
+	}
+	switch {
+	case err != nil:
+		return statusBadInput, err
+	case len(report.Differences) > 0:
+		return statusDiffers, nil
+	case report.Stopped != "":
+		return statusUndecided, nil
+	}
+	return statusHolds, nil
+}
+
+func openSubject(ctx context.Context, f *conformFlags) (*target.Target, error) {
+	if f.subject == "" {
+		return target.Minired()
+	}
+	return target.Open(ctx, f.subject, target.Options{Flush: f.flush})
+}
+
+// write goes on after a file fails, so that a long run's findings are not lost.
+func (f *conformFlags) write(console console, report *conform.Report) (err error) {
+	if f.save != "" {
+		err = report.Save(f.save)
+	}
+	if f.json == "-" || f.junit == "-" {
+		report.WriteText(console.err, f.show)
+	} else {
+		report.WriteText(console.out, f.show)
+	}
+	return errors.Join(err, writeReport(console, f.json, report.WriteJSON), writeReport(console, f.junit, report.WriteJUnit))
+}
+
+func writeReport(console console, file string, write func(io.Writer) error) error {
+	switch file {
+	case "":
+		return nil
+	case "-":
+		return write(console.out)
+	}
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
+		return err
+	}
+	return os.WriteFile(file, text.Bytes(), 0o666)
+}
+
+// conformProgress rewrites one line on a terminal, and adds a line now and then to a log.
+func conformProgress(out io.Writer) (update func(*conform.Report), end func()) {
+	every, format, erase := 10*time.Second, "%s\n", ""
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		every, format, erase = 100*time.Millisecond, "\r%s\x1b[K", "\r\x1b[K"
+	}
+	last := time.Now()
+	update = func(r *conform.Report) {
+		if time.Since(last) >= every {
+			last = time.Now()
+			fmt.Fprintf(out, format, fmt.Sprintf("%d of %d sessions, differences so far: %d", r.Sessions, r.Planned, len(r.Differences)))
+		}
+	}
+	return update, func() { fmt.Fprint(out, erase) }
+}
