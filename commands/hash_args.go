@@ -81,13 +81,14 @@ func (b hashFieldsBlock) parse(c *call.Context, at int, options []call.Option) (
 }
 
 func (b hashFieldsBlock) take(c *call.Context, args []string) ([]string, error) {
-	tooShort, badCount := c.WrongArity(), call.Error("ERR invalid number of fields")
-	if b.expire {
-		tooShort = call.Errorf("FIELDS requires at least numfields and one field argument")
+	badCount := call.Error("ERR invalid number of fields")
+	switch {
+	case b.expire && len(args) < 2:
+		return nil, call.Errorf("FIELDS requires at least numfields and one field argument")
+	case b.expire:
 		badCount = "ERR Parameter `numFields` should be greater than 0"
-	}
-	if len(args) < 2 {
-		return nil, tooShort
+	case len(args) == 0:
+		return nil, c.WrongArity()
 	}
 	count, err := call.ParseIntIn(args[0], 1, math.MaxInt32, badCount)
 	if err != nil {

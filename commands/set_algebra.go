@@ -77,6 +77,7 @@ func sintercard(c *call.Context) error {
 }
 
 func setOperands(c *call.Context, keys []string) ([]*set.View, error) {
+	defer countLookups(c, countLookups(c, true)) // for the commands that store, too
 	sets := make([]*set.View, len(keys))
 	for i, key := range keys {
 		s, err := c.DB.Set(key)

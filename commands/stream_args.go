@@ -90,8 +90,8 @@ func (r *streamReferences) take(arg string) bool {
 }
 
 // takeStreamIDs reads "numids id …", leaving the IDs as they are.
-func takeStreamIDs(args []string, badCount, tooFew call.Error) ([]string, error) {
-	count, err := call.ParseIntIn(args[0], 1, math.MaxInt64, badCount)
+func takeStreamIDs(args []string, most int64, badCount, tooFew call.Error) ([]string, error) {
+	count, err := call.ParseIntIn(args[0], 1, most, badCount)
 	if err != nil {
 		return nil, err
 	}

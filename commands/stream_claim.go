@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/minired/minired/internal/call"
@@ -54,6 +55,7 @@ func (s *streamClaim) reply(c *call.Context) {
 }
 
 func xclaim(c *call.Context) error {
+	countLookups(c, true)
 	s, group, err := lookupStreamGroup(c)
 	if err != nil {
 		return err
@@ -86,9 +88,6 @@ func xclaim(c *call.Context) error {
 			group.Release(id).Deliveries = 1
 		}
 		claim.take(entry, c.Now())
-	}
-	if len(claim.claimed) > 0 && (force || claim.delivered < c.Now()) {
-		s.Wake() // a blocked XREADGROUP CLAIM has less time to wait
 	}
 	claim.reply(c)
 	return nil
@@ -125,7 +124,9 @@ func (s *streamClaim) parseOptions(c *call.Context, from int) (force bool, lastI
 }
 
 func xautoclaim(c *call.Context) error {
+	countLookups(c, true)
 	const looksPerEntry, maxCount = 10, math.MaxInt64 / 16
+	s, group, lookupErr := lookupStreamGroup(c) // reported only if the arguments are right
 	claim, err := newStreamClaim(c, "XAUTOCLAIM")
 	if err != nil {
 		return err
@@ -136,11 +137,7 @@ func xautoclaim(c *call.Context) error {
 	}
 	count := int64(100)
 	err = c.Options(6, call.IntIn("COUNT", &count, 1, maxCount, "ERR COUNT must be > 0"), call.Flag("JUSTID", &claim.justID))
-	if err != nil {
-		return err
-	}
-	s, group, err := lookupStreamGroup(c)
-	if err != nil {
+	if err = cmp.Or(err, lookupErr); err != nil {
 		return err
 	}
 	claim.group, claim.consumer = group, streamConsumer(c, &s, group, c.Arg(3))

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"math"
+
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/data/stream"
 	"github.com/minired/minired/internal/keyspace"
@@ -75,6 +77,7 @@ func xdelex(c *call.Context) error {
 }
 
 func xackdel(c *call.Context) error {
+	countLookups(c, true)
 	s, err := c.DB.Stream(c.Arg(1))
 	if err != nil {
 		return err
@@ -123,7 +126,7 @@ func parseStreamDeletion(args []string) (ids []string, mode stream.References, e
 		if len(args) == 1 || !call.IsWord(args[0], "IDS") {
 			return nil, 0, call.ErrSyntax
 		}
-		ids, err = takeStreamIDs(args[1:], "ERR Number of IDs must be a positive integer",
+		ids, err = takeStreamIDs(args[1:], math.MaxInt64, "ERR Number of IDs must be a positive integer",
 			"ERR The `numids` parameter must match the number of arguments")
 		if err != nil {
 			return nil, 0, err

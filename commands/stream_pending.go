@@ -10,6 +10,7 @@ import (
 )
 
 func xack(c *call.Context) error {
+	countLookups(c, true)
 	var ids []stream.ID
 	s, err := c.DB.Stream(c.Arg(1))
 	group := s.Group(c.Arg(2))
@@ -84,7 +85,8 @@ func (r *streamRelease) parse(c *call.Context) (err error) {
 		case at == c.Len()-1 || !c.Is(at, "IDS"):
 			return call.Errorf("Unrecognized XNACK option '%s'", call.CString(c.Arg(at)))
 		default:
-			ids, err = takeStreamIDs(c.Args(at+1), "ERR numids must be a positive integer", "ERR number of IDs doesn't match numids")
+			ids, err = takeStreamIDs(c.Args(at+1), math.MaxInt32,
+				"ERR numids must be a positive integer", "ERR number of IDs doesn't match numids")
 		}
 		if err != nil {
 			return err

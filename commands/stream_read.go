@@ -136,6 +136,9 @@ func (r *streamRead) sources(c *call.Context) (sources []streamSource, err error
 			return nil, err
 		}
 	}
+	for _, key := range r.keys {
+		c.DB.Peek(key) // Redis looks each one up twice, which shows in its statistics and events
+	}
 	return sources, nil
 }
 

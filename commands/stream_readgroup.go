@@ -18,6 +18,7 @@ type groupReader struct {
 }
 
 func xreadgroup(c *call.Context) error {
+	countLookups(c, true)
 	read, err := parseStreamRead(c, true)
 	if err != nil {
 		return err

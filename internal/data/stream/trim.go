@@ -30,7 +30,7 @@ type Trim struct {
 	ByID   bool
 	MinID  ID    // if ByID, the entries before this one
 	MaxLen int64 // otherwise, as many as leave this many
-	// Approximate leaves alone a node that cannot go whole.
+	// Approximate leaves alone a node that cannot go whole. It counts only with KeepRefs.
 	Approximate bool
 	// Limit, if not 0, stops before a node that could take the number of dropped entries above it.
 	Limit      int64
@@ -46,7 +46,7 @@ func (s *Stream) Trim(t Trim) int {
 			break
 		}
 		whole := t.ByID && n.Last.Before(t.MinID) || !t.ByID && int64(s.length-len(n.Entries)) >= t.MaxLen
-		if !whole && t.Approximate {
+		if !whole && t.Approximate && t.References == KeepRefs {
 			break
 		}
 		if s.trimNode(n, t); !whole {
