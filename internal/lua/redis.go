@@ -1,0 +1,180 @@
+package lua
+
+import (
+	"math"
+	"strings"
+
+	"github.com/minired/minired/internal/config"
+	"github.com/minired/minired/internal/lua/number"
+	"github.com/minired/minired/internal/lua/vm"
+	"github.com/minired/minired/internal/num"
+)
+
+var logLevels = []string{"LOG_DEBUG", "LOG_VERBOSE", "LOG_NOTICE", "LOG_WARNING"}
+
+// commonTable is the part of the redis table that a library has while it loads, too.
+func commonTable() *vm.Table {
+	table := vm.Library{"log": logMessage}.AddTo(&vm.Table{})
+	for level, name := range logLevels {
+		table.SetField(name, vm.Number(level))
+	}
+	var packed int64
+	for part := range strings.SplitSeq(config.RedisVersion, ".") {
+		n, _ := num.ParseInt(part)
+		packed = packed<<8 | n
+	}
+	table.SetField("REDIS_VERSION", vm.String(config.RedisVersion))
+	table.SetField("REDIS_VERSION_NUM", vm.Number(packed))
+	return table
+}
+
+func (s *state) redisTable(forEval bool) *vm.Table {
+	table := vm.Library{
+		"call":          func(c vm.Call) int { return s.command(c, true) },
+		"pcall":         func(c vm.Call) int { return s.command(c, false) },
+		"acl_check_cmd": s.checkACL,
+		"setresp":       s.setProtocol,
+		"set_repl":      setReplication,
+		"sha1hex":       sha1Hex,
+		"status_reply":  replyMaker(func(text string) *vm.Table { return vm.NewRecord("ok", vm.String(text)) }),
+		"error_reply":   replyMaker(func(text string) *vm.Table { return errorTable(strings.TrimPrefix(text, "-")) }),
+	}.AddTo(commonTable())
+	for value, name := range []string{"REPL_NONE", "REPL_AOF", "REPL_REPLICA", "REPL_ALL"} {
+		table.SetField(name, vm.Number(value))
+	}
+	table.SetField("REPL_SLAVE", table.Field("REPL_REPLICA"))
+	if forEval { // outside the debugger, this is all that they do in Redis too
+		vm.Library{
+			"replicate_commands": func(c vm.Call) int { return c.Return(vm.Bool(true)) },
+			"breakpoint":         func(c vm.Call) int { return c.Return(vm.Bool(false)) },
+			"debug":              func(vm.Call) int { return 0 },
+		}.AddTo(table)
+	}
+	return table
+}
+
+// errorTable makes {err=…}, taking a lone word for a message that lacks its code.
+func errorTable(text string) *vm.Table {
+	code, message, found := strings.Cut(vm.UpToNUL(text), " ")
+	if !found {
+		code, message = "ERR", code
+	}
+	return vm.NewRecord("err", vm.String(code+" "+strings.Trim(message, "\r\n")))
+}
+
+// check raises an error as the redis table's functions do: in a table, without a position.
+func check(ok bool, message string) {
+	if !ok {
+		vm.Throw(errorTable("ERR " + message))
+	}
+}
+
+// commandArgs converts the arguments of a call, or says what is wrong with them.
+func (s *state) commandArgs(c vm.Call) (problem string) {
+	s.args = s.args[:0]
+	if c.Len() == 0 {
+		return "Please specify at least one argument for this redis lib call"
+	}
+	for n := range c.Len() {
+		switch arg := c.Arg(n + 1).(type) {
+		case vm.String:
+			s.args = append(s.args, string(arg))
+		case vm.Number:
+			s.args = append(s.args, numberArg(float64(arg)))
+		default:
+			return "Lua redis lib command arguments must be strings or integers"
+		}
+	}
+	return ""
+}
+
+func numberArg(value float64) string {
+	switch {
+	case value == 0:
+		return "0"
+	case math.IsNaN(value):
+		return number.Format(value)
+	}
+	return num.FormatFloat(value)
+}
+
+// stepsPerCommand is about the work of a quick command.
+const stepsPerCommand = 20
+
+func (s *state) command(c vm.Call, raise bool) int {
+	var result vm.Value
+	var failed bool
+	if problem := s.commandArgs(c); problem != "" {
+		result, failed = errorTable("ERR "+problem), true
+	} else {
+		s.replies = builder{open: s.replies.open[:0], result: vm.Nil}
+		if err := s.host.Call(s.args, &s.reply); err != nil {
+			vm.Abort(err)
+		}
+		result, failed, s.replies.result = s.replies.result, s.replies.failed, nil
+		c.Reserve(s.replies.bytes)
+		c.Spend(stepsPerCommand)
+	}
+	clear(s.args)
+	if failed && raise {
+		vm.Throw(result)
+	}
+	return c.Return(result)
+}
+
+func (s *state) checkACL(c vm.Call) int {
+	problem := s.commandArgs(c)
+	check(problem == "", problem)
+	permitted, err := s.host.Permits(s.args)
+	if err != nil {
+		vm.Throw(errorTable(err.Error()))
+	}
+	return c.Return(vm.Bool(permitted))
+}
+
+// looseInt reads the first argument as C would, where anything but a number is 0.
+func looseInt(c vm.Call) int64 {
+	value, _ := vm.ToNumber(c.Arg(1))
+	return number.Int64(value)
+}
+
+func (s *state) setProtocol(c vm.Call) int {
+	check(c.Len() == 1, "redis.setresp() requires one argument.")
+	check(looseInt(c) == 2 || looseInt(c) == 3, "RESP version must be 2 or 3.")
+	s.reply.RESP3 = looseInt(c) == 3
+	return 0
+}
+
+// setReplication only checks its argument, since there is nowhere to replicate to.
+func setReplication(c vm.Call) int {
+	check(c.Len() == 1, "redis.set_repl() requires one argument.")
+	check(looseInt(c)&^3 == 0, "Invalid replication flags. Use REPL_AOF, REPL_REPLICA, REPL_ALL or REPL_NONE.")
+	return 0
+}
+
+// logMessage only checks its arguments, since the server keeps no log file.
+func logMessage(c vm.Call) int {
+	check(c.Len() >= 2, "redis.log() requires two arguments or more.")
+	_, isNumber := vm.ToNumber(c.Arg(1))
+	check(isNumber, "First argument must be a number (log level).")
+	check(looseInt(c) >= 0 && looseInt(c) < int64(len(logLevels)), "Invalid log level.")
+	return 0
+}
+
+func sha1Hex(c vm.Call) int {
+	check(c.Len() == 1, "wrong number of arguments")
+	text, _ := vm.ToString(c.Arg(1))
+	c.Reserve(len(text))
+	return c.Return(vm.String(digest(text)))
+}
+
+func replyMaker(build func(text string) *vm.Table) vm.Native {
+	return func(c vm.Call) int {
+		text, ok := c.Arg(1).(vm.String)
+		if !ok || c.Len() != 1 {
+			return c.Return(errorTable("ERR wrong number or type of arguments"))
+		}
+		c.Reserve(len(text) + vm.SlotBytes)
+		return c.Return(build(string(text)))
+	}
+}

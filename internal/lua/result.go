@@ -1,0 +1,134 @@
+package lua
+
+import (
+	"strings"
+
+	"github.com/minired/minired/internal/lua/number"
+	"github.com/minired/minired/internal/lua/vm"
+	"github.com/minired/minired/internal/resp"
+)
+
+// maxReplyDepth is where Redis runs out of Lua stack, which ends a table that contains itself.
+const maxReplyDepth = 7995
+
+var oneLine = strings.NewReplacer("\r", " ", "\n", " ")
+
+// writeResult turns a script's result into a reply. Booleans stay booleans if the script chose RESP3.
+func writeResult(reply *resp.Reply, result vm.Value, booleans bool) error {
+	if table, ok := result.(*vm.Table); ok {
+		if text, failed := errorText(table); failed {
+			return &Error{Reply: text}
+		}
+		// A few tables that share their parts can stand for an endless reply, so it is weighed first.
+		if trial := (converter{reply: &resp.Reply{Sink: resp.Discard}}); !trial.write(result, 0) {
+			return &Error{Reply: vm.ErrMemory.Error(), Abort: vm.ErrMemory}
+		}
+	}
+	if reply != nil {
+		(&converter{reply: reply, booleans: booleans}).write(result, 0)
+	}
+	return nil
+}
+
+func errorText(table *vm.Table) (string, bool) {
+	text, ok := table.Field("err").(vm.String)
+	return strings.TrimRight(vm.UpToNUL(string(text)), "\r\n"), ok
+}
+
+type converter struct {
+	reply    *resp.Reply
+	booleans bool
+	bytes    int
+}
+
+// write reports whether the reply so far is within the memory limit.
+func (c *converter) write(value vm.Value, depth int) bool {
+	const bytesPerValue = 32
+	if c.bytes += bytesPerValue; depth >= maxReplyDepth {
+		c.reply.Error("ERR reached lua stack limit")
+		return true
+	}
+	switch value := value.(type) {
+	case vm.String:
+		c.reply.Bulk(c.weigh(string(value)))
+	case vm.Number:
+		c.reply.Int64(number.Int64(float64(value)))
+	case vm.Bool:
+		c.boolean(bool(value))
+	case *vm.Table:
+		if !c.tagged(value) && !c.aggregate(value, depth+1) {
+			return false
+		}
+	default:
+		c.reply.Null()
+	}
+	return depth == 0 || c.bytes <= vm.MaxMemory
+}
+
+func (c *converter) weigh(text string) string {
+	c.bytes += len(text)
+	return text
+}
+
+func (c *converter) boolean(value bool) {
+	switch {
+	case c.booleans:
+		c.reply.Bool(value)
+	case value:
+		c.reply.Int(1)
+	default:
+		c.reply.Null()
+	}
+}
+
+// tagged writes a table that stands for a single value, if it is one.
+func (c *converter) tagged(table *vm.Table) bool {
+	verbatim, _ := table.Field("verbatim_string").(*vm.Table)
+	format, hasFormat := verbatim.Field("format").(vm.String)
+	if text, ok := errorText(table); ok {
+		c.reply.Error(c.weigh(text))
+	} else if text, ok := table.Field("ok").(vm.String); ok {
+		c.reply.Status(c.weigh(vm.UpToNUL(string(text))))
+	} else if value, ok := table.Field("double").(vm.Number); ok {
+		c.reply.Double(float64(value))
+	} else if digits, ok := table.Field("big_number").(vm.String); ok {
+		c.reply.BigNumber(c.weigh(oneLine.Replace(string(digits))))
+	} else if text, ok := verbatim.Field("string").(vm.String); ok && hasFormat {
+		c.reply.Verbatim((vm.UpToNUL(string(format)) + "   ")[:3], c.weigh(string(text)))
+	} else {
+		return false
+	}
+	return true
+}
+
+func (c *converter) aggregate(table *vm.Table, depth int) bool {
+	if pairs, ok := table.Field("map").(*vm.Table); ok {
+		c.reply.Map(pairs.Count())
+		for key, value := range pairs.All() {
+			if !c.write(key, depth) || !c.write(value, depth) {
+				return false
+			}
+		}
+		return true
+	}
+	if members, ok := table.Field("set").(*vm.Table); ok {
+		c.reply.Set(members.Count())
+		for member := range members.All() {
+			if !c.write(member, depth) {
+				return false
+			}
+		}
+		return true
+	}
+	length := 0
+	for table.At(length+1) != vm.Nil {
+		length++
+	}
+	c.reply.Array(length)
+	for i := range length {
+		if !c.write(table.At(i+1), depth) {
+			return false
+		}
+	}
+	return true
+}
