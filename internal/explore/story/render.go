@@ -1,0 +1,214 @@
+package story
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/minired/minired/internal/resp"
+	"github.com/minired/minired/internal/transcript"
+)
+
+const (
+	pageWidth   = 110
+	minColumn   = 26
+	longestWord = 48  // of an argument or a reply
+	longestCell = 160 // the transcript has the rest
+	shownKeys   = 5
+)
+
+// A Step is one numbered row of the story: a move, with the replies and notes that it led to.
+type Step []Event
+
+// Steps groups the actors' events by move. The setup and the checks are left out.
+func (s *Story) Steps() []Step {
+	var steps []Step
+	for _, event := range s.Events {
+		switch {
+		case event.Phase != Acting || event.Handshake || event.Kind == Leave:
+		case event.Kind != Receive && event.Kind != Note:
+			steps = append(steps, Step{event})
+		case len(steps) > 0:
+			steps[len(steps)-1] = append(steps[len(steps)-1], event)
+		}
+	}
+	return steps
+}
+
+// String draws the story with a column for each actor.
+func (s *Story) String() string {
+	steps := s.Steps()
+	p := page{actors: s.Actors, widths: make([]int, len(s.Actors))}
+	p.measure(steps)
+	var heading string
+	for i, actor := range s.Actors {
+		heading += pad(actor, p.widths[i]+2)
+	}
+	p.line("", heading)
+	for i, step := range steps {
+		for j, event := range step {
+			label := ""
+			if j == 0 {
+				label = fmt.Sprint(i + 1)
+			}
+			p.event(label, event)
+		}
+	}
+	for _, event := range s.lastCheck() {
+		p.line("", "check: "+strings.Join(describe(event), " "))
+	}
+	p.line("✗", transcript.Printable(s.Ending))
+	return p.String()
+}
+
+// lastCheck is the last few commands of the check that ended the story.
+func (s *Story) lastCheck() []Event {
+	var commands []Event
+	for _, event := range slices.Backward(s.Events) {
+		if event.Phase != Checking || len(commands) == shownKeys {
+			break
+		}
+		if event.Kind == Command && !event.Handshake {
+			commands = append(commands, event)
+		}
+	}
+	slices.Reverse(commands)
+	return commands
+}
+
+type page struct {
+	strings.Builder
+	actors []string
+	widths []int
+}
+
+func (p *page) measure(steps []Step) {
+	widest := max(pageWidth/max(len(p.actors), 1)-2, minColumn)
+	for _, event := range slices.Concat(steps...) {
+		if column := slices.Index(p.actors, event.Actor); column >= 0 {
+			for _, text := range describe(event) {
+				p.widths[column] = min(max(p.widths[column], utf8.RuneCountInString(text)), widest)
+			}
+		}
+	}
+	for i, actor := range p.actors {
+		p.widths[i] = max(p.widths[i], len(actor), 8)
+	}
+}
+
+func (p *page) event(label string, event Event) {
+	indent, width := 0, pageWidth
+	if column := slices.Index(p.actors, event.Actor); column >= 0 {
+		for _, before := range p.widths[:column] {
+			indent += before + 2
+		}
+		width = p.widths[column]
+	}
+	for _, text := range describe(event) {
+		for _, part := range wrap(text, width) {
+			p.line(label, strings.Repeat(" ", indent)+part)
+			label = ""
+		}
+	}
+}
+
+func (p *page) line(label, text string) {
+	p.WriteString(strings.TrimRight(fmt.Sprintf("%4s  %s", label, text), " ") + "\n")
+}
+
+func pad(text string, width int) string { return fmt.Sprintf("%-*s", width, text) }
+
+func wrap(text string, width int) []string {
+	var lines []string
+	rest := []rune(text)
+	for len(rest) > width {
+		cut := width
+		for at := width; at > width/2; at-- {
+			if rest[at] == ' ' {
+				cut = at
+				break
+			}
+		}
+		lines = append(lines, string(rest[:cut]))
+		rest = []rune("  " + strings.TrimLeft(string(rest[cut:]), " "))
+	}
+	return append(lines, string(rest))
+}
+
+func describe(event Event) []string {
+	var lines []string
+	switch event.Kind {
+	case Crash:
+		return []string{"FAULT: crashes"}
+	case Clock:
+		return []string{describeClock(event)}
+	case Note, Draw:
+		return []string{clip("· "+transcript.Printable(event.Text), longestCell)}
+	case Command:
+		lines = append(lines, clip(briefCommand(event.Args), longestCell))
+	}
+	if event.Reply == nil {
+		return append(lines, "→ (blocked)")
+	}
+	lines = append(lines, "→ "+clip(briefReply(*event.Reply), longestCell))
+	if event.Lost {
+		lines = append(lines, "FAULT: the reply is lost")
+	}
+	return lines
+}
+
+func describeClock(event Event) string {
+	text := fmt.Sprintf("── %v pass", event.By)
+	if event.Jump {
+		text = fmt.Sprintf("── FAULT: the clock jumps %v", event.By)
+	}
+	var names []string
+	for _, key := range event.Expired[:min(len(event.Expired), shownKeys)] {
+		names = append(names, briefCommand([]string{key.Name}))
+	}
+	if more := len(event.Expired) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
+	}
+	if names != nil {
+		text += "; expired: " + strings.Join(names, ", ")
+	}
+	return text + " ──"
+}
+
+func briefCommand(args []string) string {
+	args = slices.Clone(args[:min(len(args), longestCell)])
+	for i, arg := range args {
+		if len(arg) > longestWord {
+			args[i] = clip(strings.Join(strings.Fields(arg), " "), longestWord)
+		}
+	}
+	return transcript.Join(args)
+}
+
+func briefReply(value resp.Value) string {
+	switch {
+	case value.Kind == resp.Integer:
+		return fmt.Sprint(value.Int)
+	case !value.Kind.IsAggregate():
+		if value.Kind != resp.Error {
+			value.Text = clip(value.Text, longestWord)
+		}
+		return strings.ReplaceAll(transcript.ReplyOf(value).String(), "\n", " ")
+	}
+	var items []string
+	for _, item := range value.Items[:min(len(value.Items), longestCell)] {
+		items = append(items, briefReply(item))
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+func clip(text string, limit int) string {
+	count := 0
+	for at := range text {
+		if count++; count > limit {
+			return text[:at] + "…"
+		}
+	}
+	return text
+}

@@ -1,0 +1,70 @@
+// Package story is what happened in one schedule: as data, as a page to read, and as a transcript to replay.
+package story
+
+import (
+	"time"
+
+	"github.com/minired/minired/internal/resp"
+)
+
+// Story is one schedule from its setup to where it stopped.
+type Story struct {
+	Actors []string
+	Start  time.Time // on the server's clock
+	Events []Event
+	Ending string // the broken invariant, or the mistake
+}
+
+// Kind is what an event is.
+type Kind int
+
+// The kinds of event.
+const (
+	Command Kind = iota // with its reply, unless it blocked
+	Receive             // a late reply or a push
+	Leave               // a connection closes
+	Crash               // an actor dies
+	Clock               // time passes
+	Note                // an actor tells the checks something
+	Draw                // an actor draws a random number
+)
+
+// Phase is whose turn it is.
+type Phase int
+
+// The phases. The commands of a check are kept only if it failed or wrote.
+const (
+	Setup Phase = iota
+	Acting
+	Checking
+)
+
+// Event is one thing that happened.
+type Event struct {
+	Kind   Kind
+	Phase  Phase
+	Actor  string
+	Client string // the connection, of which an actor may have several
+
+	Args      []string
+	Reply     *resp.Value
+	Lost      bool // the actor never got the reply
+	Handshake bool // a client library's own command, which is no step
+	Random    bool // the server drew lots
+	Varies    bool // the reply may be another on another server or at another time
+
+	By      time.Duration // how far the clock moved
+	Jump    bool          // it moved as a fault, while some actor could have gone on
+	Expired []Key
+
+	Text string // of a Note or a Draw
+}
+
+// Key is a key in a database.
+type Key struct {
+	DB   int
+	Name string
+}
+
+// IsFault reports whether the event is a crash, a jump of the clock or a lost reply.
+func (e Event) IsFault() bool { return e.Kind == Crash || e.Jump || e.Lost }
