@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data"
 	"github.com/minired/minired/internal/deadline"
 	"github.com/minired/minired/internal/journal"
 	"github.com/minired/minired/internal/keyspace"
@@ -36,6 +37,7 @@ type waitQueue struct {
 	waitKey
 	conns    list.List
 	onDelete int // how many of them care when the key goes
+	streams  int // how many of them read a stream
 	ready    bool
 }
 
@@ -68,6 +70,9 @@ func (e *Engine) block(c *Conn, command *call.Command, args []string, blocked *c
 			if blocked.OnDelete {
 				queue.onDelete++
 			}
+			if blocked.Type == data.Stream {
+				queue.streams++
+			}
 		}
 	}
 	c.wait, w.timer.Owner = w, c
@@ -93,6 +98,9 @@ func (e *Engine) unpark(c *Conn) {
 		if c.wait.blocked.OnDelete {
 			queue.onDelete--
 		}
+		if c.wait.blocked.Type == data.Stream {
+			queue.streams--
+		}
 		if queue.conns.Remove(place); queue.conns.Len() == 0 {
 			delete(e.waiters, queue.waitKey)
 		}
@@ -112,10 +120,15 @@ func (e *Engine) signal(key waitKey) {
 	}
 }
 
-func (e *Engine) signalAll(db int) {
+func (e *Engine) hasStreamReaders(key waitKey) bool {
+	queue := e.waiters[key]
+	return queue != nil && queue.streams > 0
+}
+
+func (e *Engine) signalAll(db int, onlyStreams bool) {
 	inOrder := func(a, b waitKey) int { return cmp.Or(cmp.Compare(a.db, b.db), cmp.Compare(a.key, b.key)) }
 	for _, key := range slices.SortedFunc(maps.Keys(e.waiters), inOrder) {
-		if db == key.db || db == keyspace.AllDBs {
+		if (db == key.db || db == keyspace.AllDBs) && (!onlyStreams || e.hasStreamReaders(key)) {
 			e.signal(key)
 		}
 	}

@@ -17,14 +17,16 @@ func (h host) Changed(change *keyspace.Change) {
 		h.state.Tracking.Changed(change.Key, by, h.invalidate)
 	}
 	h.notify(change)
-	if !change.Quiet || change.Event == "" { // a quiet change without an event only wakes
-		h.signal(waitKey{change.DB.Number, change.Key})
+	// As in Redis, only a new key wakes those who wait for a list or sorted set. A quiet change without an event only wakes.
+	key := waitKey{change.DB.Number, change.Key}
+	if change.Class == keyspace.NewKey || (!change.Quiet || change.Event == "") && h.hasStreamReaders(key) {
+		h.signal(key)
 	}
 }
 
 // Replaced implements keyspace.Observer.
 func (h host) Replaced(db int, flushed bool) {
-	h.signalAll(db)
+	h.signalAll(db, flushed)
 	if !flushed {
 		return
 	}
