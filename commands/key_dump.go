@@ -77,7 +77,9 @@ func restoreKey(c *call.Context) error {
 	}
 	target.put(value, at)
 	target.announce("restore", value.Type())
-	if options.idle > 0 {
+	if lfu := c.Server.Config.LFU.On; lfu && options.frequency >= 0 {
+		c.DB.SetFrequency(target.key, options.frequency)
+	} else if !lfu && options.idle > 0 {
 		const idleClockSeconds = 1 << 24 // after which Redis's idle times wrap
 		c.DB.SetTouched(target.key, c.Now()-options.idle%idleClockSeconds*1000)
 	}

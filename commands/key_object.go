@@ -1,8 +1,6 @@
 package commands
 
 import (
-	"strings"
-
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/data"
 	"github.com/minired/minired/internal/keyspace"
@@ -37,20 +35,17 @@ func objectRefcount(c *call.Context, _ keyspace.Item) error {
 }
 
 func objectIdletime(c *call.Context, item keyspace.Item) error {
-	if countsFrequency(c) {
+	if c.Server.Config.LFU.On {
 		return call.Errorf("An LFU maxmemory policy is selected, idle time not tracked.%s", objectPolicyNote)
 	}
 	c.Reply.Int64(max(c.Now()-item.Touched(), 0) / 1000)
 	return nil
 }
 
-func objectFreq(c *call.Context, _ keyspace.Item) error {
-	if countsFrequency(c) {
-		return c.Server.Engine.Lacks("OBJECT FREQ under an LFU policy")
+func objectFreq(c *call.Context, item keyspace.Item) error {
+	if !c.Server.Config.LFU.On {
+		return call.Errorf("An LFU maxmemory policy is not selected, access frequency not tracked.%s", objectPolicyNote)
 	}
-	return call.Errorf("An LFU maxmemory policy is not selected, access frequency not tracked.%s", objectPolicyNote)
-}
-
-func countsFrequency(c *call.Context) bool {
-	return strings.HasSuffix(c.Server.Config.Get("maxmemory-policy"), "-lfu")
+	c.Reply.Int64(c.Server.Keyspace.Frequency(item))
+	return nil
 }

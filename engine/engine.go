@@ -65,6 +65,7 @@ func New(options Options) *Engine {
 		Clock:    clock.New(options.FrozenAt),
 	}
 	e.state.Keyspace = keyspace.New(&e.state.Config.Limits, host{e})
+	e.state.Keyspace.Rand = e.state.Rand
 	e.setNow(e.state.Clock.Read())
 	e.state.Started = e.state.Now
 	return e

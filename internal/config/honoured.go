@@ -1,6 +1,9 @@
 package config
 
-import "math"
+import (
+	"math"
+	"strings"
+)
 
 // maxDatabases bounds the table that SELECT of the last database allocates.
 const maxDatabases = 1 << 20
@@ -46,7 +49,11 @@ func honouredSettings() []*Setting {
 			does("Above this `used_memory`, commands that add data are refused."),
 		text("maxmemory-policy", "noeviction", oneOf("volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm",
 			"allkeys-lru", "allkeys-lfu", "allkeys-random", "allkeys-lrm", "noeviction")).
+			then(func(c *Config, value string) { c.LFU.On = strings.HasSuffix(value, "-lfu") }).
 			does("With `noeviction` that refusal is OOM. With any other policy it says that eviction is not implemented."),
+		number("lfu-log-factor", func(c *Config) *int64 { return &c.LFU.LogFactor }, integer(0, maxInt)).does("How slowly OBJECT FREQ rises."),
+		number("lfu-decay-time", func(c *Config) *int64 { return &c.LFU.DecayMinutes }, integer(0, maxInt)).does("After how many idle minutes OBJECT FREQ falls by one."),
+		text("rdbcompression", "yes", yesNo).does("Whether DUMP compresses."),
 		number("min-replicas-to-write min-slaves-to-write", func(c *Config) *int64 { return &c.MinReplicasToWrite }, integer(0, maxInt)).does("Writes get NOREPLICAS while both are above 0, as there are no replicas."),
 		text("min-replicas-max-lag min-slaves-max-lag", "10", integer(0, maxInt)).does("Writes get NOREPLICAS while both are above 0, as there are no replicas."),
 

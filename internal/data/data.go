@@ -50,6 +50,13 @@ type Limits struct {
 
 	// What a new stream remembers of idempotent additions: for how many seconds, and how many a producer.
 	StreamIDMPDuration, StreamIDMPMaxSize int64
+	LFU                                   LFU
+}
+
+// LFU says whether and how the uses of keys are counted, for OBJECT FREQ.
+type LFU struct {
+	On                      bool
+	LogFactor, DecayMinutes int64
 }
 
 // DefaultLimits returns the limits of a Redis started without a configuration file.
@@ -66,6 +73,7 @@ func DefaultLimits() Limits {
 		StreamNodeMaxBytes:     4096,
 		StreamNodeMaxEntries:   100,
 		HLLSparseMaxBytes:      3000,
+		LFU:                    LFU{LogFactor: 10, DecayMinutes: 1},
 		StreamIDMPDuration:     100,
 		StreamIDMPMaxSize:      100,
 	}

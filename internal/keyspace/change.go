@@ -141,6 +141,7 @@ func (db *DB) overwrite(key string, with data.Type) *record {
 	if added {
 		db.Announce(key, NewKey, "new")
 	} else {
+		db.touch(key, r)
 		db.Announce(key, Overwritten, "overwritten")
 		if item(r).Type() != with {
 			db.Announce(key, TypeChanged, "type_changed")

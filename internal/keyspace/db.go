@@ -38,6 +38,7 @@ type record struct {
 type extra struct {
 	value    data.Value // nil for a string that was set whole
 	deadline int64
+	warmth   int16                  // the frequency, less that of a new key
 	timer    deadline.Timer[string] // for the deadline or the first field's, whichever is earlier
 }
 
@@ -162,7 +163,7 @@ func (db *DB) find(key string) *record {
 func (db *DB) use(key string) *record {
 	r := db.find(key)
 	if r != nil && !db.space.NoTouch {
-		r.touched = db.space.Now
+		db.touch(key, r)
 	}
 	return r
 }

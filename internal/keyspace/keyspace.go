@@ -4,6 +4,7 @@ package keyspace
 
 import (
 	"iter"
+	"math/rand/v2"
 
 	"github.com/minired/minired/internal/data"
 	"github.com/minired/minired/internal/deadline"
@@ -21,6 +22,7 @@ type Observer interface {
 type Keyspace struct {
 	Now    int64 // Unix milliseconds, fixed for the length of a command
 	Limits *data.Limits
+	Rand   *rand.Rand // for frequencies
 
 	// Reading makes lookups count as hits and misses; NoTouch keeps them from resetting idle times.
 	Reading, NoTouch bool

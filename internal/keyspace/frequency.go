@@ -1,0 +1,41 @@
+package keyspace
+
+import "math"
+
+// A key's frequency is Redis's logarithmic counter of its uses, kept only under an LFU policy.
+const (
+	newKeyFrequency = 5
+	millisPerMinute = 60_000
+)
+
+// Frequency is an item's counter, less one for each period of decay since its last use.
+func (k *Keyspace) Frequency(i Item) int64 {
+	counter := int64(newKeyFrequency)
+	if i.record.extra != nil {
+		counter += int64(i.record.extra.warmth)
+	}
+	if k.Limits.LFU.DecayMinutes > 0 {
+		counter -= max(k.Now/millisPerMinute-i.Touched()/millisPerMinute, 0) / k.Limits.LFU.DecayMinutes
+	}
+	return max(counter, 0)
+}
+
+// SetFrequency gives a key a counter up to 255.
+func (db *DB) SetFrequency(key string, counter int64) {
+	if r := db.records.Find(key); r != nil {
+		r.extend(key).warmth = int16(counter - newKeyFrequency)
+	}
+}
+
+// touch notes a use of a key. The higher its frequency, the less likely that is to raise it.
+func (db *DB) touch(key string, r *record) {
+	k := db.space
+	if k.Limits.LFU.On {
+		counter := k.Frequency(item(r))
+		if counter < math.MaxUint8 && k.Rand.Int64N(max(counter-newKeyFrequency, 0)*k.Limits.LFU.LogFactor+1) == 0 {
+			counter++
+		}
+		db.SetFrequency(key, counter)
+	}
+	r.touched = k.Now
+}
