@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"net"
 	"runtime"
 	"strings"
 	"testing"
@@ -44,7 +45,7 @@ func TestBadFramesGetRedissReply(t *testing.T) {
 		"*1\r\n$536870913\r\n", "*1\r\n$\r\n", "*1\r\n$+4\r\nPING\r\n", "*1\r\n$04\r\nPING\r\n", "*1\r\n$4x\r\n",
 		"*2147483648\r\n", "*9223372036854775808\r\n", "*x\r\n", "*\r\n", "*01\r\n", "*-5\r\n", "*0\r\n",
 		"*1\r\n+PING\r\n", "*1\r\n\r\n", "*1\r\n*1\r\n", "*1\r\n\xff\r\n", "*1\r\n$4\r\nPINGxx", "*1\rx$4\rxPING\r\n",
-		"*" + long, "*1\r\n$" + long, long, "$4\r\nPING\r\n", "\r\n\n  \r\n",
+		"*" + long, long, "$4\r\nPING\r\n", "\r\n\n  \r\n",
 		"ECHO \"a\r\n", "ECHO 'a\r\n", "ECHO \"a\"b\r\n", "ECHO 'a'b\r\n", "ECHO a\"b c\"\r\n", "ECHO \"\\\r\n",
 		"ECHO \"\\x41\\x4\\xzz\\n\\q\\\"\"\n", "ECHO 'it\\'s\\n'\n", "\tECHO\t\"\"\t\n", "ECHO a\vb\n",
 		"PING\r\n*1\r\n$4\r\nPING\r\n*1\r\n$x\r\n", "POST / HTTP/1.1\r\n", "Host: example\r\n",
@@ -53,7 +54,8 @@ func TestBadFramesGetRedissReply(t *testing.T) {
 		if len(frames) >= len(long) {
 			ending = ""
 		}
-		converse := func(conn io.ReadWriter) string {
+		converse := func(conn net.Conn) string {
+			check(t, conn.SetDeadline(time.Now().Add(time.Minute)))
 			_, _ = io.WriteString(conn, frames+ending) // the server may hang up before the end
 			replies, _ := io.ReadAll(conn)
 			return string(replies)
@@ -62,6 +64,11 @@ func TestBadFramesGetRedissReply(t *testing.T) {
 			t.Errorf("%.50q: got %q, Redis gives %q", frames, got, want)
 		}
 	}
+}
+
+// Redis keeps reading such a line; see docs/differences.md.
+func TestAnEndlessBulkLengthIsRefused(t *testing.T) {
+	inMemory(t, server.Run(t)).send("*1", "$"+strings.Repeat("1", 200_000)).expect("ERR Protocol error: too big bulk count string")
 }
 
 func TestADeclaredLengthAllocatesNothing(t *testing.T) {
