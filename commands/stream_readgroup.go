@@ -34,6 +34,7 @@ func xreadgroup(c *call.Context) error {
 		reader := groupReader{&read, source, group, streamConsumer(c, &source.Stream, group, read.consumer), c.Now()}
 		if source.after != stream.MaxID {
 			reader.reread()
+			read.claims = false // as in Redis, for the streams that follow too
 			continue
 		}
 		if read.claims {
