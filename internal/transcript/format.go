@@ -151,7 +151,7 @@ func (p *printer) unquoted(reply Reply, label, quotedLabel string) string {
 	trimmed := strings.TrimLeft(line, " ")
 	back, rest, err := parseLeaf(trimmed+" =>", true) // it may be a map's key
 	if err == nil && rest == " =>" && back.Equal(reply) && isPrintable(line) && classify(trimmed) == replyLine &&
-		!indexPrefix.MatchString(trimmed) && !strings.HasPrefix(trimmed, "=>") && !isLayout(trimmed) {
+		!curlyString.MatchString(trimmed) && !indexPrefix.MatchString(trimmed) && !strings.HasPrefix(trimmed, "=>") && !isLayout(trimmed) {
 		return line
 	}
 	return quotedLabel + resp.Quote(reply.Text)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/minired/minired/internal/target"
+	"github.com/minired/minired/server"
 )
 
 // Redis starts the redis-server on PATH, with DEBUG allowed and any more arguments, until the test ends.
@@ -24,10 +25,25 @@ func Redis(t testing.TB, args ...string) *target.Target {
 	return redis
 }
 
-// Dial opens a connection until the test ends.
-func Dial(t testing.TB, server *target.Target) *target.Conn {
+// Minired starts a minired until the test ends.
+func Minired(t testing.TB, options ...server.Option) *target.Target {
 	t.Helper()
-	conn, err := server.Dial(t.Context())
+	minired, err := target.Minired(options...)
+	closeLater(t, minired, err)
+	return minired
+}
+
+// Both runs a test on minired and on real Redis, as two subtests.
+func Both(t *testing.T, test func(*testing.T, *target.Target)) {
+	t.Helper()
+	t.Run("minired", func(t *testing.T) { test(t, Minired(t)) })
+	t.Run("redis", func(t *testing.T) { test(t, Redis(t)) })
+}
+
+// Dial opens a connection until the test ends.
+func Dial(t testing.TB, on *target.Target) *target.Conn {
+	t.Helper()
+	conn, err := on.Dial(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,12 +51,12 @@ func Dial(t testing.TB, server *target.Target) *target.Conn {
 	return conn
 }
 
-func closeLater(t testing.TB, server *target.Target, err error) {
+func closeLater(t testing.TB, on *target.Target, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = server.Close() })
+	t.Cleanup(func() { _ = on.Close() })
 }
 
 func missing(t testing.TB, why string) {

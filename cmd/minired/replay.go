@@ -1,0 +1,178 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/minired/minired/internal/replay"
+	"github.com/minired/minired/internal/target"
+	"github.com/minired/minired/internal/transcript"
+	"github.com/minired/minired/testscripts"
+)
+
+const replayHelp = `Usage: minired replay [--against TARGET] [--update] [FILE|DIR|-]...
+
+Plays redis-cli sessions on minired and on a real Redis, and compares the replies with
+those shown and with each other. It reads txtar scripts, the fenced blocks of Markdown,
+and plain pastes. With no file it replays the patterns of the four articles.
+
+Examples:
+  minired replay
+  minired replay --against none post.md
+  printf '> INCR n\n(integer) 1\n' | minired replay -
+`
+
+const stdinName = "(standard input)"
+
+func init() {
+	subcommands = append(subcommands, subcommand{"replay", 10, "play redis-cli sessions on minired and on real Redis", runReplay})
+}
+
+func runReplay(ctx context.Context, console console, args []string) (code status, err error) {
+	var options replay.Options
+	flags := flag.NewFlagSet("replay", flag.ContinueOnError)
+	flags.StringVar(&options.Against, "against", "", target.Usage)
+	flags.BoolVar(&options.Flush, "flush", false, target.FlushUsage)
+	flags.DurationVar(&options.Timeout, "timeout", replay.DefaultTimeout, "the `DURATION` that one reply may take")
+	update := flags.Bool("update", false, "first record the real server's replies into the files; for -, print the result")
+	operands, err := parseFlags(flags, replayHelp, console, args)
+	switch {
+	case err != nil:
+		return statusBadInput, err
+	case *update && len(operands) == 0:
+		return statusBadInput, errors.New("--update needs a file: the built-in articles cannot be rewritten")
+	case options.Timeout < 100*time.Millisecond:
+		return statusBadInput, errors.New("--timeout must be 100ms or more")
+	}
+	files, err := loadTranscripts(ctx, console.in, operands)
+	if err != nil {
+		return statusBadInput, err
+	}
+	var progress sync.Mutex
+	options.Waiting = func(file string, line int, wait time.Duration) {
+		progress.Lock()
+		defer progress.Unlock()
+		fmt.Fprintf(console.err, "%s:%d: waiting %v on the real server\n", transcript.Printable(file), line, wait)
+	}
+	runner, err := replay.New(ctx, options)
+	if err != nil {
+		return statusBadInput, err
+	}
+	defer func() { err = errors.Join(err, runner.Close()) }()
+
+	report := console.out
+	if *update {
+		if slices.Contains(operands, "-") {
+			report = console.err
+		}
+		if err := recordReplies(ctx, runner, files, console.out, report); err != nil {
+			return statusBadInput, err
+		}
+	}
+	results, err := runner.Replay(ctx, files)
+	if err != nil {
+		return statusBadInput, err
+	}
+	runner.Report(report, results)
+	switch {
+	case slices.ContainsFunc(results, replay.Result.Differs):
+		return statusDiffers, nil
+	case replay.Undecided(results):
+		return statusUndecided, nil
+	}
+	return statusHolds, nil
+}
+
+func loadTranscripts(ctx context.Context, stdin io.Reader, operands []string) (files []*transcript.File, err error) {
+	if len(operands) == 0 {
+		return replay.LoadAll(testscripts.Articles, "articles", "")
+	}
+	for _, operand := range operands {
+		loaded := make([]*transcript.File, 1)
+		switch {
+		case target.IsURL(operand):
+			err = errors.New("a URL is not a transcript: name the server with --against")
+		case operand == "-":
+			loaded[0], err = readPaste(ctx, stdin)
+		default:
+			loaded, err = replay.Load(operand)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, loaded...)
+	}
+	return files, nil
+}
+
+// readPaste gives up on Ctrl-C, which does not interrupt a read.
+func readPaste(ctx context.Context, stdin io.Reader) (*transcript.File, error) {
+	var file *transcript.File
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		file, err = replay.Read(stdinName, stdin)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return file, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// recordReplies rewrites the files, on disk and in the slice.
+func recordReplies(ctx context.Context, runner *replay.Runner, files []*transcript.File, stdout, report io.Writer) error {
+	recordings, err := runner.Record(ctx, files)
+	if err != nil {
+		return err
+	}
+	for i, recording := range recordings {
+		name := files[i].Name
+		if files[i], err = transcript.Parse(name, recording.Data); err != nil {
+			return fmt.Errorf("the file is left as it was, since it would not read back: %w", err)
+		}
+		if name == stdinName {
+			_, err = stdout.Write(recording.Data)
+		} else if recording.Changed > 0 {
+			err = replaceFile(name, recording.Data)
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(report, "%s: replies recorded from %s: %d\n", transcript.Printable(name), runner.Real, recording.Changed)
+	}
+	fmt.Fprintln(report)
+	return nil
+}
+
+// replaceFile swaps a file's contents in one step, so that a full disk cannot leave half of it.
+func replaceFile(name string, data []byte) error {
+	name, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(name)
+	if err != nil {
+		return err
+	}
+	fresh, err := os.CreateTemp(filepath.Dir(name), ".minired-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(fresh.Name())
+	_, err = fresh.Write(data)
+	if err = errors.Join(err, fresh.Chmod(info.Mode()), fresh.Close()); err != nil {
+		return err
+	}
+	return os.Rename(fresh.Name(), name)
+}
