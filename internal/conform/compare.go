@@ -3,7 +3,6 @@ package conform
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/minired/minired/internal/conform/generate"
@@ -18,7 +17,8 @@ type mismatch struct {
 	client    int      // who received it
 	message   bool     // it is among what a listener was sent
 	want, got resp.Value
-	failure   error // the subject's
+	judged    judge.Case // how they were compared; empty for messages
+	failure   error      // the subject's
 }
 
 // comparison walks through two plays of one session.
@@ -102,12 +102,13 @@ func (c *comparison) reply(e event, want, got resp.Value) bool {
 		c.queued[e.Client] = nil
 	}
 	command, _ := c.reference.usable.Find(e.Args)
-	verdict := judge.Compare(judge.Case{Args: e.Args, Traits: command.Traits, Probed: c.probed[e.Client], Clock: c.clock}, want, got)
+	judged := judge.Case{Args: e.Args, Traits: command.Traits, Probed: c.probed[e.Client], Clock: c.clock}
+	verdict := judge.Compare(judged, want, got)
 	if c.probed[e.Client] = (resp.Value{}); e.probe {
 		c.probed[e.Client] = want
 	}
 	if c.cutShort = verdict == judge.Adrift; verdict == judge.Differ {
-		c.mismatch = &mismatch{args: e.Args, client: e.Client, want: want, got: got}
+		c.mismatch = &mismatch{args: e.Args, client: e.Client, want: want, got: got, judged: judged}
 	}
 	return verdict == judge.Agree
 }
@@ -131,28 +132,13 @@ func (m *mismatch) signature() string {
 	case m.message:
 		name += " messages"
 	}
-	_, want, got := m.locate()
+	_, want, got := judge.Locate(m.judged, m.want, m.got)
 	if want.Kind == resp.Error && got.Kind != resp.Error {
 		got = resp.Value{} // one missed check shows as many kinds of reply
 	} else if got.Kind == resp.Error && want.Kind != resp.Error {
 		want = resp.Value{}
 	}
 	return name + " " + outline(want) + " / " + outline(got)
-}
-
-// locate finds the first element that is not the same, and its position, such as ".2.1".
-func (m *mismatch) locate() (path string, want, got resp.Value) {
-	for want, got = m.want, m.got; want.Kind == got.Kind && len(want.Items) == len(got.Items); {
-		at := 0
-		for at < len(want.Items) && judge.Equal(want.Items[at], got.Items[at]) {
-			at++
-		}
-		if at == len(want.Items) {
-			break
-		}
-		path, want, got = path+"."+strconv.Itoa(at+1), want.Items[at], got.Items[at]
-	}
-	return path, want, got
 }
 
 // particulars are the parts of an error that repeat arguments or name a script.

@@ -47,8 +47,8 @@ func describe(result *comparison, reference, subject string) *Difference {
 		w.add(transcript.Step{Action: transcript.Receive, Client: clientNames[m.client], Reply: &transcript.Reply{Form: transcript.Blocked}})
 	}
 	heading := fmt.Sprintf("%s: %s\n%s: %s", reference, d.Reference, subject, d.Subject)
-	if path, want, got := m.locate(); path != "" && len(d.Reference) > 60 {
-		heading += fmt.Sprintf("\nfirst at element %s: %s against %s", path[1:], show(want), show(got))
+	if path, want, got := judge.Locate(m.judged, m.want, m.got); len(path) > 0 && len(d.Reference) > 60 {
+		heading += fmt.Sprintf("\nfirst at element %v: %s against %s", path, show(want), show(got))
 	}
 	d.Transcript = transcript.Write("", w.steps) + transcript.Comment(heading)
 	return d
@@ -167,8 +167,8 @@ func show(v resp.Value) string {
 		return fmt.Sprintf("%c[%s]", v.Kind, strings.Join(items, " "))
 	case v.Kind == resp.Bulk:
 		return resp.Quote(v.Text)
-	case v.Kind == resp.Verbatim:
-		return "=" + resp.Quote(v.Text)
+	case v.Kind == resp.Verbatim, strings.HasSuffix(v.Text, " "):
+		return string(rune(v.Kind)) + resp.Quote(v.Text)
 	}
 	var wire resp.Buffer
 	v.Emit(&wire)
