@@ -109,7 +109,7 @@ var breakages = []struct {
 		return script("local m = redis.pcall('SRANDMEMBER', KEYS[1]) return type(m) == 'string' and 'stranger' or m")(args)
 	}), "SRANDMEMBER", 2},
 	{"it does not block", "brpoplpush", when("BRPOPLPUSH", 3, func(args []string) []string {
-		if args[3] == "0" {
+		if args[3] == "0" || args[3] == "100" {
 			args[3] = "0.001"
 		}
 		return args

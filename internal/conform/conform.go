@@ -85,6 +85,11 @@ func (c *checker) check(ctx context.Context, number int) error {
 	}
 	result, err := c.compare(ctx, session, false)
 	c.report.count(result)
+	if result.mismatch != nil {
+		// A reply too many would throw later sessions out of step.
+		c.reference.hangUp()
+		c.subject.hangUp()
+	}
 	switch {
 	case result.mismatch != nil && ctx.Err() == nil:
 		return c.investigate(ctx, number, result, err)

@@ -3,6 +3,7 @@ package generate
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -25,6 +26,7 @@ type draw struct {
 	vetter  vetter
 
 	focus    Catalog  // what this session draws its commands from
+	blocking Catalog  // those of them that may block
 	stocked  []string // the families whose keys hold data
 	clients  int
 	listener int // the client that subscribes and tracks, or -1
@@ -71,6 +73,7 @@ func (d *draw) chooseFocus() {
 		families = append(families, d.anyOf(d.Chosen).Family)
 	}
 	d.focus = d.Chosen.Filter(func(c Command) bool { return slices.Contains(families, c.Family) })
+	d.blocking = d.focus.Filter(func(c Command) bool { return c.Traits.Has("blocking") })
 	for _, family := range families {
 		if keysOf[family] == nil {
 			family = d.pick(keyFamilies[:6]...)
@@ -89,7 +92,7 @@ func (d *draw) setScene() {
 	switch {
 	case d.focuses("SUBSCRIBE") || d.focuses("PUB") || d.focuses("CLIENT TRACKING") || d.focuses("CLIENT CACHING") || d.chance(8):
 		d.clients, d.listener = 2, 1
-	case d.chance(20):
+	case d.chance(either(len(d.blocking) > 0, 30, 10)):
 		d.clients = Clients - 1
 	}
 	if d.chance(15) {
@@ -154,16 +157,14 @@ func (d *draw) transaction(client, room int) {
 
 func (d *draw) command(client int) {
 	command := d.anyOf(d.focus)
-	if d.clients > 2 && client > 0 && d.chance(30) {
-		if blocking := d.focus.Filter(func(c Command) bool { return c.Traits.Has("blocking") }); len(blocking) > 0 {
-			command = d.anyOf(blocking)
-		}
+	// The first client never waits for long, so that one is always left to wake the others.
+	mayWait := d.clients > 2 && client > 0
+	if mayWait && len(d.blocking) > 0 && d.chance(30) {
+		command = d.anyOf(d.blocking)
 	}
 	if slices.Contains(disruptive, command.Name) && d.chance(75) {
 		command = d.anyOf(d.focus)
 	}
-	// The first client never waits for long, so that one is always left to wake the others.
-	mayWait := d.clients > 2 && client > 0
 	step := Step{Client: client, Args: d.call(command, either(d.chance(20), 30, 0), mayWait)}
 	if mayWait && command.Traits.Has("blocking") && command.Family != "stream" && d.chance(50) {
 		d.empty(step.Args, command.Family)
@@ -182,6 +183,9 @@ func (d *draw) command(client int) {
 	if step.Client >= 0 {
 		d.add(step)
 	}
+	if mayWait && command.Traits.Has("blocking") && d.chance(50) {
+		d.wake(command.Family)
+	}
 }
 
 // disruptive commands leave the rest of a session little to work on.
@@ -192,6 +196,18 @@ func (d *draw) empty(args []string, family string) {
 	keys := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return !slices.Contains(keysOf[family], arg) })
 	if len(keys) > 0 {
 		d.scene(append([]string{"DEL"}, keys...)...)
+	}
+}
+
+// wake adds to a key that clients may be waiting for.
+func (d *draw) wake(family string) {
+	switch family {
+	case "list":
+		d.scene("RPUSH", d.pick(keysOf[family]...), d.pick(members...), d.pick(members...))
+	case "sorted-set":
+		d.scene("ZADD", d.pick(keysOf[family]...), d.pick(scores...), d.pick(members...))
+	case "stream":
+		d.scene("XADD", d.pick(keysOf[family]...), strconv.Itoa(d.lastID)+"-*", "a", d.pick(values...))
 	}
 }
 

@@ -41,7 +41,7 @@ func (v *vetter) admit(g *Generator, step Step) bool {
 		return g.Throwaway && isSetting(step.Args)
 	}
 	command, usable := g.Usable.Find(step.Args)
-	if !usable || costly(name, step.Args) || reachesOut(name, step.Args) || !g.scriptable(command, step) {
+	if !usable || costly(name, step.Args) || reachesOut(name, step.Args) || upsetsRedis(name, step.Args) || !g.scriptable(command, step) {
 		return false
 	}
 	next := *v
@@ -184,6 +184,19 @@ func reachesOut(name string, args []string) bool {
 		return slices.ContainsFunc(args, func(arg string) bool { return isOneOf(arg, "AUTH") })
 	case "CLIENT TRACKING":
 		return slices.ContainsFunc(after(args, "REDIRECT", 1, 1), func(id float64) bool { return id > 0 && id < 1<<53 })
+	}
+	return false
+}
+
+// upsetsRedis reports whether the command meets a known fault of Redis 8.8.0's own.
+func upsetsRedis(name string, args []string) bool {
+	if name != "SET" || !slices.ContainsFunc(args, func(arg string) bool { return isOneOf(arg, "GET") }) {
+		return false
+	}
+	for i, arg := range args[1:] {
+		if isOneOf(args[i], "IFDEQ", "IFDNE") && len(arg) != 16 {
+			return true // it replies twice
+		}
 	}
 	return false
 }

@@ -19,7 +19,10 @@ func openWhen(open func(Case) bool, probe func([]string) []string, stores func([
 	return rule{
 		steady: true,
 		probe:  probe,
-		agree:  func(c Case, _, _ resp.Value) bool { return open(c) },
+		agree: func(c Case, want, got resp.Value) bool {
+			onlyOrder := strings.HasPrefix(strings.ToUpper(c.Args[0]), "SORT") && !hasOption(c.Args, "LIMIT")
+			return open(c) && (!onlyOrder || sameUnordered(want, got, 1))
+		},
 		drifts: func(c Case) bool { return stores != nil && stores(c.Args) && open(c) },
 	}
 }
