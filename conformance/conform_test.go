@@ -44,3 +44,13 @@ func TestOnBothWithoutRedis(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDocsShowATestThatRuns(t *testing.T) {
+	page, errPage := os.ReadFile("../docs/conformance.md")
+	source, errSource := os.ReadFile("conform_test.go")
+	_, example, found := strings.Cut(string(page), "```go")
+	example, _, _ = strings.Cut(example, "```")
+	if errPage != nil || errSource != nil || !found || !strings.Contains(string(source), example) {
+		t.Errorf("the example is not a test in this file (%v, %v):%s", errPage, errSource, example)
+	}
+}

@@ -110,7 +110,7 @@ var breakages = []struct {
 	}), "SRANDMEMBER", 2},
 	{"it does not block", "brpoplpush", when("BRPOPLPUSH", 3, func(args []string) []string {
 		if args[3] == "0" || args[3] == "100" {
-			args[3] = "0.001"
+			return []string{"RPOPLPUSH", args[1], args[2]}
 		}
 		return args
 	}), "BRPOPLPUSH", 2},
@@ -123,7 +123,7 @@ func TestBrokenSubjectIsCaughtAndShrunk(t *testing.T) {
 	for _, breakage := range breakages {
 		t.Run(breakage.name, func(t *testing.T) {
 			t.Parallel()
-			o := options(15)
+			o := options(20)
 			o.Commands, o.Length = []string{breakage.commands}, 6
 			subject, _ := broken(t, breakage.change)
 			report := check(t, subject, o)
