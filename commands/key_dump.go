@@ -47,8 +47,8 @@ func restoreKey(c *call.Context) error {
 	if err := options.read(c); err != nil {
 		return err
 	}
-	target := arriveAt(c.DB, c.Arg(1))
-	if target.taken() && !options.replace {
+	target := c.DB.Arrival(c.Arg(1))
+	if target.Taken() && !options.replace {
 		return call.Error("BUSYKEY Target key name already exists.")
 	}
 	ttl, err := c.Int(2)
@@ -71,17 +71,17 @@ func restoreKey(c *call.Context) error {
 			at += c.Now() // as in Redis, an overflow lands in the past
 		}
 		if at <= c.Now() {
-			c.DB.Delete(target.key, "del")
+			c.DB.Delete(c.Arg(1), "del")
 			return nil
 		}
 	}
-	target.put(value, at)
-	target.announce("restore", value.Type())
+	target.Put(value, at)
+	target.Report("restore")
 	if lfu := c.Server.Config.LFU.On; lfu && options.frequency >= 0 {
-		c.DB.SetFrequency(target.key, options.frequency)
+		c.DB.SetFrequency(c.Arg(1), options.frequency)
 	} else if !lfu && options.idle > 0 {
 		const idleClockSeconds = 1 << 24 // after which Redis's idle times wrap
-		c.DB.SetTouched(target.key, c.Now()-options.idle%idleClockSeconds*1000)
+		c.DB.SetTouched(c.Arg(1), c.Now()-options.idle%idleClockSeconds*1000)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"math"
+	"strings"
 
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/keyspace"
@@ -46,7 +47,7 @@ func (k *keyExpiryCondition) read(c *call.Context) error {
 	end, _ := c.LeadingOptions(3, call.Flag("NX", &k.nx), call.Flag("XX", &k.xx), call.Flag("GT", &k.gt), call.Flag("LT", &k.lt))
 	switch {
 	case end < c.Len():
-		return call.Errorf("Unsupported option %s", call.CString(c.Arg(end)))
+		return call.Errorf("Unsupported option %s", strings.TrimRight(call.CString(c.Arg(end)), "\r\n"))
 	case k.nx && (k.xx || k.gt || k.lt):
 		return call.Errorf("NX and XX, GT or LT options at the same time are not compatible")
 	case k.gt && k.lt:

@@ -10,41 +10,11 @@ import (
 
 const errSameObject call.Error = "ERR source and destination objects are the same"
 
-// arrival is a key that a value is renamed, copied, moved or restored to.
-// Redis announces these in an order of their own: "new" even for a key that was there, and "overwritten" last.
-type arrival struct {
-	db  *keyspace.DB
-	key string
-	old data.Type
-}
-
-func arriveAt(db *keyspace.DB, key string) arrival { return arrival{db, key, db.Lookup(key).Type()} }
-
-func (a arrival) taken() bool { return a.old != data.None }
-
-func (a arrival) put(value data.Value, deadline int64) {
-	a.db.Delete(a.key, "")
-	a.db.Put(a.key, value, "")
-	if deadline != keyspace.NoDeadline {
-		a.db.SetDeadline(a.key, deadline, "")
-	}
-}
-
-func (a arrival) announce(event string, of data.Type) {
-	a.db.Announce(a.key, keyspace.Generic, event)
-	if a.taken() {
-		a.db.Announce(a.key, keyspace.Overwritten, "overwritten")
-		if a.old != of {
-			a.db.Announce(a.key, keyspace.TypeChanged, "type_changed")
-		}
-	}
-}
-
-// moveFrom brings the command's key here, with the events VERB_from and VERB_to.
-func (a arrival) moveFrom(c *call.Context, source keyspace.Item, verb string) {
-	a.put(data.Leaving(c.Arg(1), source.Value()), source.Deadline())
+// relocate takes the command's key to the target, with the events VERB_from and VERB_to.
+func relocate(c *call.Context, source keyspace.Item, target *keyspace.Arrival, verb string) {
+	target.Put(data.Leaving(c.Arg(1), source.Value()), source.Deadline())
 	c.DB.Delete(c.Arg(1), verb+"_from")
-	a.announce(verb+"_to", source.Type())
+	target.Report(verb + "_to")
 }
 
 func rename(c *call.Context) error {
@@ -69,11 +39,11 @@ func renameKey(c *call.Context, replace bool) (bool, error) {
 	if !source.Exists() {
 		return false, call.ErrNoSuchKey
 	}
-	target := arriveAt(c.DB, c.Arg(2))
-	if c.Arg(1) == c.Arg(2) || target.taken() && !replace {
+	target := c.DB.Arrival(c.Arg(2))
+	if c.Arg(1) == c.Arg(2) || target.Taken() && !replace {
 		return false, nil
 	}
-	target.moveFrom(c, source, "rename")
+	relocate(c, source, &target, "rename")
 	return true, nil
 }
 
@@ -88,10 +58,10 @@ func moveKey(c *call.Context) error {
 	if db == c.DB {
 		return errSameObject
 	}
-	source, target := c.DB.Lookup(c.Arg(1)), arriveAt(db, c.Arg(1))
-	moves := source.Exists() && !target.taken()
+	source, target := c.DB.Lookup(c.Arg(1)), db.Arrival(c.Arg(1))
+	moves := source.Exists() && !target.Taken()
 	if moves {
-		target.moveFrom(c, source, "move")
+		relocate(c, source, &target, "move")
 	}
 	c.Reply.Flag(moves)
 	return nil
@@ -112,11 +82,11 @@ func copyKey(c *call.Context) error {
 	countLookups(c, true)
 	source := c.DB.Lookup(c.Arg(1))
 	countLookups(c, false)
-	target := arriveAt(db, c.Arg(2))
-	copies := source.Exists() && (replace || !target.taken())
+	target := db.Arrival(c.Arg(2))
+	copies := source.Exists() && (replace || !target.Taken())
 	if copies {
-		target.put(data.Leaving(c.Arg(1), source.Value().Clone(c.Server.Keyspace.Limits)), source.Deadline())
-		target.announce("copy_to", source.Type())
+		target.Put(data.Leaving(c.Arg(1), source.Value().Clone(c.Server.Keyspace.Limits)), source.Deadline())
+		target.Report("copy_to")
 	}
 	c.Reply.Flag(copies)
 	return nil
