@@ -72,7 +72,7 @@ func (s *Stage) Begin(at time.Time) {
 }
 
 // scriptPolls is how often a script may ask whether to give up, which it does every thousand instructions.
-const scriptPolls = 20_000
+const scriptPolls = 10_000
 
 // patience ends an endless script, which nobody else is there to kill.
 type patience struct {
@@ -86,7 +86,7 @@ func (p patience) Closing() bool {
 	if p.stage.polls++; p.stage.polls < scriptPolls {
 		return false
 	}
-	p.stage.complain("a script passed the limit of 20 million instructions")
+	p.stage.complain("a script passed the limit of 10 million instructions")
 	return true
 }
 

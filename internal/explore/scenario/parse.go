@@ -1,0 +1,207 @@
+// Package scenario reads scenario files, and runs their Lua actors and checks for a search.
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/minired/minired/internal/explore"
+	"github.com/minired/minired/internal/lua/syntax"
+	"github.com/minired/minired/internal/lua/vm"
+	"github.com/minired/minired/internal/transcript"
+)
+
+// MaxSize is the largest scenario file, in bytes.
+const MaxSize = 1 << 20
+
+// Scenario is a parsed file.
+type Scenario struct {
+	Name     string
+	Preamble string // the text above the first section
+	Faults   []string
+
+	actors                         []role
+	common, setup, always, finally *section
+	expire                         bool
+	sections                       []*section
+}
+
+type role struct {
+	name         string
+	code         *section
+	crash, retry bool
+}
+
+type section struct {
+	name  string
+	line  int // of its marker
+	text  string
+	chunk vm.Chunk
+}
+
+// Mistake is something wrong with a scenario, as opposed to the pattern that it describes.
+type Mistake struct {
+	File    string
+	Line    int    // in the file, or 0
+	Where   string // the section and the line in it, if any
+	Message string
+}
+
+func (m *Mistake) Error() string {
+	place := m.File
+	if m.Line > 0 {
+		place += fmt.Sprintf(":%d", m.Line)
+	}
+	if m.Where != "" {
+		place += ": " + m.Where
+	}
+	return place + ": " + transcript.Printable(m.Message)
+}
+
+func (s *Scenario) mistake(in string, line int, message string) *Mistake {
+	at := slices.IndexFunc(s.sections, func(section *section) bool { return section.name == in })
+	switch {
+	case at < 0:
+		return &Mistake{File: s.Name, Message: message}
+	case line < 1:
+		return &Mistake{s.Name, s.sections[at].line, transcript.Printable(in), message}
+	}
+	return &Mistake{s.Name, s.sections[at].line + line, fmt.Sprintf("%s:%d", in, line), message}
+}
+
+var (
+	marker = regexp.MustCompile(`^-- (.*\S.*) --\s*$`)
+	// A marker that is slightly off would be a Lua comment, and its section would go unnoticed.
+	looseMarker = regexp.MustCompile(`(?i)^\s*-+\s*(actors?[/\\]\S+?|(?:setup|always|finally|common)\.lua|faults)\s*-*\s*$`)
+)
+
+// Parse reads a scenario. Its errors are of type *Mistake.
+func Parse(name string, data []byte) (*Scenario, error) {
+	s := &Scenario{Name: name}
+	if len(data) > MaxSize {
+		return nil, s.mistake("", 0, "the file is larger than the limit of 1 MiB")
+	}
+	if at := slices.Index(data, 0); at >= 0 {
+		return nil, &Mistake{name, 1 + strings.Count(string(data[:at]), "\n"), "", "a NUL byte: save the file as UTF-8 text"}
+	}
+	s.split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff")))
+	var faults *section
+	for i, section := range s.sections {
+		if slices.ContainsFunc(s.sections[:i], section.hasNameOf) {
+			return nil, &Mistake{name, section.line, section.name, "the section appears twice"}
+		}
+		if strings.EqualFold(section.name, "faults") {
+			faults = section
+		} else if err := s.addCode(section); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(s.actors) == 0:
+		return nil, s.mistake("", 0, "no actor: add a section such as -- actor/alice.lua --")
+	case s.always == nil && s.finally == nil:
+		return nil, s.mistake("", 0, "no check: add a section -- always.lua -- or -- finally.lua --")
+	case faults != nil:
+		if err := s.addFaults(faults); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *section) hasNameOf(other *section) bool { return strings.EqualFold(s.name, other.name) }
+
+func (s *Scenario) split(text string) {
+	body, start, end, number := &s.Preamble, 0, 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		name := looseMarker.FindStringSubmatch(line)
+		if name == nil {
+			name = marker.FindStringSubmatch(line)
+		}
+		if end += len(line); name == nil {
+			*body = text[start:end]
+			continue
+		}
+		next := &section{name: strings.TrimSpace(name[1]), line: number}
+		s.sections, body, start = append(s.sections, next), &next.text, end
+	}
+}
+
+func (s *Scenario) addCode(code *section) error {
+	lower := strings.ToLower(code.name)
+	slots := map[string]**section{"common.lua": &s.common, "setup.lua": &s.setup, "always.lua": &s.always, "finally.lua": &s.finally}
+	switch {
+	case slots[lower] != nil:
+		*slots[lower] = code
+	case !strings.HasPrefix(lower, "actor/") || !strings.HasSuffix(lower, ".lua"):
+		return s.mistake(code.name, 0, "unknown section: the sections are setup.lua, actor/NAME.lua, always.lua, finally.lua, common.lua and faults")
+	case len(s.actors) == explore.MaxActors:
+		return s.mistake(code.name, 0, fmt.Sprintf("more than the limit of %d actors", explore.MaxActors))
+	default:
+		name := code.name[len("actor/") : len(code.name)-len(".lua")]
+		if err := explore.CheckName(name); err != nil {
+			return s.mistake(code.name, 0, err.Error())
+		}
+		s.actors = append(s.actors, role{name: name, code: code})
+	}
+	var err error
+	var wrong *syntax.Error
+	if code.chunk, err = vm.Compile("@"+code.name, code.text); errors.As(err, &wrong) {
+		return s.mistake(code.name, wrong.Line, wrong.Message)
+	}
+	return err
+}
+
+func (s *Scenario) addFaults(faults *section) error {
+	for i, line := range strings.Split(faults.text, "\n") {
+		words := strings.Fields(line)
+		if at := slices.IndexFunc(words, isComment); at >= 0 {
+			words = words[:at]
+		}
+		if len(words) == 0 {
+			continue
+		}
+		if problem := s.addFault(strings.ToLower(words[0]), words[1:]); problem != "" {
+			return s.mistake(faults.name, i+1, problem)
+		}
+	}
+	return nil
+}
+
+func isComment(word string) bool {
+	return strings.HasPrefix(word, "#") || strings.HasPrefix(word, "--")
+}
+
+func (s *Scenario) addFault(kind string, names []string) (problem string) {
+	switch {
+	case kind == "expire" && len(names) == 0:
+		s.expire = true
+	case kind != "crash" && kind != "retry" || len(names) != 1:
+		return fmt.Sprintf("%q is no fault: write crash NAME, retry NAME or expire", strings.Join(append([]string{kind}, names...), " "))
+	default:
+		at := slices.IndexFunc(s.actors, func(r role) bool { return strings.EqualFold(r.name, names[0]) })
+		if at < 0 {
+			return fmt.Sprintf("there is no actor %q: the actors are %s", names[0], strings.Join(s.Actors(), ", "))
+		}
+		actor := &s.actors[at]
+		actor.crash, actor.retry = actor.crash || kind == "crash", actor.retry || kind == "retry"
+		kind += " " + actor.name
+	}
+	if !slices.Contains(s.Faults, kind) {
+		s.Faults = append(s.Faults, kind)
+	}
+	return ""
+}
+
+// Actors names the actors in the file's order.
+func (s *Scenario) Actors() []string {
+	names := make([]string, len(s.actors))
+	for i, actor := range s.actors {
+		names[i] = actor.name
+	}
+	return names
+}
