@@ -80,5 +80,9 @@ func honouredSettings() []*Setting {
 		text("tls-key-file", "", anything, Listener).does(secures),
 		text("tls-ca-cert-file", "", anything, Listener).does(secures),
 		text("tls-auth-clients", "yes", oneOf("no", "yes", "optional"), Listener).does(secures),
+		text("daemonize", "no", yesNo, Immutable).does("Whether `minired serve` goes into the background."),
+		text("dir", ".", anything, Protected).does("The working directory of `minired serve`, at start-up."),
+		text("logfile", "", anything, Immutable).does("Where `minired serve` writes its messages."),
+		text("pidfile", "", anything, Immutable).does("Where `minired serve` writes its process id."),
 	}
 }
