@@ -1,4 +1,4 @@
-package glob
+package glob_test
 
 import (
 	"math/rand/v2"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/minired/minired/internal/glob"
 	"github.com/minired/minired/internal/target/targettest"
 )
 
@@ -37,7 +38,7 @@ func TestSelectsWhatRedisDoes(t *testing.T) {
 			selected = append(selected, item.Text)
 		}
 		for _, key := range keys {
-			if want := slices.Contains(selected, key); Selects(pattern, key) != want {
+			if want := slices.Contains(selected, key); glob.Selects(pattern, key) != want {
 				t.Fatalf("Selects(%q, %q) != %v", pattern, key, want)
 			}
 		}
@@ -45,7 +46,7 @@ func TestSelectsWhatRedisDoes(t *testing.T) {
 }
 
 func TestManyStarsDoNotBacktrack(t *testing.T) {
-	if Match(strings.Repeat("a*", 5000)+"b", strings.Repeat("a", 100_000)) {
+	if glob.Match(strings.Repeat("a*", 5000)+"b", strings.Repeat("a", 100_000)) {
 		t.Error("matched a text without the b")
 	}
 }

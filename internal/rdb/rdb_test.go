@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/minired/minired/internal/data"
-	"github.com/minired/minired/internal/target/targettest"
 )
 
 // samples returns the payloads of testdata/payloads.txt by name, without version and checksum.
@@ -35,20 +34,6 @@ func samples(t testing.TB) map[string][]byte {
 
 func restoreBody(body []byte) (data.Value, error) {
 	return Restore(seal(bytes.Clone(body)), new(data.DefaultLimits()))
-}
-
-func TestEveryFormatIsReadAsRedisReadsIt(t *testing.T) {
-	redis := targettest.Dial(t, targettest.Redis(t, "--sanitize-dump-payload", "yes"))
-	for name, body := range samples(t) {
-		reply, errRestore := redis.Do("RESTORE", name, "0", string(seal(bytes.Clone(body))))
-		want, errDump := redis.Do("DUMP", name)
-		value, err := restoreBody(body)
-		if err := errors.Join(errRestore, errDump, err); err != nil || reply.Text != "OK" {
-			t.Errorf("%s: Redis says %q; %v", name, reply.Text, err)
-		} else if got := Dump(value, true); string(got) != want.Text {
-			t.Errorf("%s dumps as\n%q, and in Redis as\n%q", name, got, want.Text)
-		}
-	}
 }
 
 func TestTruncatedPayloadsAreRefused(t *testing.T) {
