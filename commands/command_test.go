@@ -68,7 +68,7 @@ func comparableDocs(docs resp.Value) resp.Value {
 func TestKeysAreFoundAsInRedis(t *testing.T) {
 	both := bothServers(t)
 	tails := []string{
-		"a", "a b", "a b c", "a b c d", "1 a b c", "2 a b c d", "a 2 b c d", "a 1 b c d e", "a 0", "a 9 b", "a b GET",
+		"a", "a b", "a b c", "a b c d", "1 a b c", "2 a b c d", "a 2 b c d", "a 1 b c d e", "a 0", "a 0 b", "0 a b c", "a 9 b", "a b GET",
 		"a STORE b", "a b 1 m STORE c", "a 1 1 1 m STOREDIST b STORE c", "a GET u8 0", "a SET u8 0 1", "a IFEQ b",
 		"COUNT 1 STREAMS a b 0 0", "GROUP g c STREAMS a >",
 	}

@@ -72,7 +72,7 @@ func debugSleep(c *call.Context) error {
 		return nil
 	}
 	c.Server.Slept += milliseconds * 1000
-	c.Server.Engine.Pause(c.Server.Now+milliseconds*1000, true)
+	c.Server.Engine.Stall(c.Server.Now + milliseconds*1000)
 	return c.Block(call.Wait{Timeout: milliseconds, TimedOut: (*resp.Reply).OK})
 }
 

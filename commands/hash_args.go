@@ -2,6 +2,7 @@ package commands
 
 import (
 	"math"
+	"strings"
 
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/keyspace"
@@ -106,7 +107,7 @@ func hashStrayArgument(arg string, options []call.Option) error {
 			return option.Take(nil)
 		}
 	}
-	return call.Errorf("unknown argument: %s", call.CString(arg))
+	return call.Errorf("unknown argument: %s", strings.TrimRight(call.CString(arg), "\r\n"))
 }
 
 func parseHashExpire(c *call.Context) (fields []string, condition string, err error) {

@@ -22,9 +22,9 @@ const (
 	ErrTimeoutRange    Error = "ERR timeout is out of range"
 )
 
-// Errorf makes an error with the code ERR.
+// Errorf makes an error with the code ERR. Like Redis, it drops line breaks from the end.
 func Errorf(format string, operands ...any) error {
-	return Error("ERR " + fmt.Sprintf(format, operands...))
+	return Error("ERR " + strings.TrimRight(fmt.Sprintf(format, operands...), "\r\n"))
 }
 
 // WrongArity is the error for the wrong number of arguments.

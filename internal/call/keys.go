@@ -96,7 +96,7 @@ func (s KeySpec) span(args []string) (first, last int, ok bool) {
 		return 0, 0, false
 	case s.Counted:
 		count, ok := num.ParseInt(args[first])
-		if !ok || count < 0 || count > int64(len(args)) {
+		if !ok || count < 1 || count > int64(len(args)) {
 			return 0, 0, false
 		}
 		first++

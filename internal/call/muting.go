@@ -21,7 +21,7 @@ func (c *Client) Mute() {
 // Skip drops the replies to this request and the next.
 func (c *Client) Skip() {
 	if !c.Muted() {
-		c.Muting.sink, c.Reply.Sink = c.Reply.Sink, nowhere{}
+		c.Muting.sink, c.Reply.Sink = c.Reply.Sink, resp.Discard
 	}
 	c.Muting.requests = 2
 }
@@ -50,11 +50,3 @@ func (c *Client) BeginRequest() {
 
 // EndRequest counts a request against a Skip.
 func (c *Client) EndRequest() { c.Muting.requests-- }
-
-type nowhere struct{}
-
-func (nowhere) Text(resp.Kind, string)  {}
-func (nowhere) Bytes(resp.Kind, []byte) {}
-func (nowhere) Number(resp.Kind, int64) {}
-func (nowhere) Null(resp.Kind)          {}
-func (nowhere) Open(resp.Kind, int)     {}

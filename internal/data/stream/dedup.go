@@ -36,6 +36,8 @@ type Receipt struct {
 type producer struct {
 	ids      map[string]ID
 	messages []string // the oldest first
+	// keepUntil spares a receipt that came already old for a second, the period of Redis's sweep.
+	keepUntil int64
 }
 
 // Configure changes the settings. A change forgets all receipts.
@@ -63,10 +65,12 @@ func (d *Dedup) Record(receipt Receipt, now int64) {
 		d.expire(name, now)
 	}
 	d.Added++
-	d.keep(receipt)
+	if p := d.keep(receipt); d.isOld(receipt.ID, now) {
+		p.keepUntil = now + 1000
+	}
 }
 
-func (d *Dedup) keep(receipt Receipt) {
+func (d *Dedup) keep(receipt Receipt) *producer {
 	p, added := d.producers.Insert(receipt.Producer)
 	if added {
 		p.ids = map[string]ID{}
@@ -75,6 +79,7 @@ func (d *Dedup) keep(receipt Receipt) {
 	if p.messages = append(p.messages, receipt.Message); int64(len(p.messages)) > d.Size {
 		p.forgetOldest()
 	}
+	return p
 }
 
 // Tracked counts the producers and the messages that are remembered.
@@ -91,17 +96,19 @@ func (d *Dedup) Tracked(now int64) (producers, messages int) {
 
 // expire forgets a producer's old receipts. Their age is that of their entries' IDs.
 func (d *Dedup) expire(name string, now int64) {
-	p, cutoff := d.producers.Find(name), now-d.Seconds*1000
-	if p == nil || cutoff < 0 {
+	p := d.producers.Find(name)
+	if p == nil || now < p.keepUntil {
 		return
 	}
-	for len(p.messages) > 0 && p.ids[p.messages[0]].Ms <= uint64(cutoff) {
+	for len(p.messages) > 0 && d.isOld(p.ids[p.messages[0]], now) {
 		p.forgetOldest()
 	}
 	if len(p.messages) == 0 {
 		d.producers.Delete(name)
 	}
 }
+
+func (d *Dedup) isOld(id ID, now int64) bool { return id.Ms <= uint64(max(now-d.Seconds*1000, 0)) }
 
 func (p *producer) forgetOldest() {
 	delete(p.ids, p.messages[0])

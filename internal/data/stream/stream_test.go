@@ -112,6 +112,10 @@ func TestDedupForgets(t *testing.T) {
 			t.Errorf("Find(%q) at %d = %v", test.message, test.now, found)
 		}
 	}
+	d.Record(Receipt{"late", "old", ID{Ms: 1}}, 7000)
+	if _, found := d.Find("late", "old", 7999); !found {
+		t.Error("a receipt for an old entry is forgotten at once")
+	}
 	for i := range int64(1000) {
 		now := 10_000 + 500*i
 		d.Record(Receipt{strconv.FormatInt(i, 10), "once", ID{Ms: uint64(now)}}, now)
