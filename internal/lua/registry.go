@@ -75,7 +75,12 @@ func (r *Registry) Library(name string) *Library { return r.libraries[name] }
 func (r *Registry) Function(name string) *Function { return r.functions[strings.ToLower(name)] }
 
 // Counts returns the numbers of libraries and functions.
-func (r *Registry) Counts() (libraries, functions int) { return len(r.libraries), len(r.functions) }
+func (r *Registry) Counts() (libraries, functions int) {
+	for _, library := range r.libraries {
+		functions += len(library.Functions)
+	}
+	return len(r.libraries), functions
+}
 
 // Clone returns a registry that changes independently.
 func (r *Registry) Clone() Registry {

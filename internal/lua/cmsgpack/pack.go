@@ -34,9 +34,9 @@ const maxPackDepth = 16
 func New() *vm.Table {
 	table := vm.Library{
 		"pack":         pack,
-		"unpack":       func(c vm.Call) int { return unpack(c, c.Text(1), 0, 0) },
-		"unpack_one":   func(c vm.Call) int { return unpack(c, c.Text(1), 1, c.OptInt(2, 0)) },
-		"unpack_limit": func(c vm.Call) int { return unpack(c, c.Text(1), c.Int(2), c.OptInt(3, 0)) },
+		"unpack":       func(c vm.Call) int { return unpack(c, 0, 0) },
+		"unpack_one":   func(c vm.Call) int { return unpack(c, 1, c.OptInt(2, 0)) },
+		"unpack_limit": func(c vm.Call) int { return unpack(c, c.Int(2), c.OptInt(3, 0)) },
 	}.AddTo(&vm.Table{})
 	table.SetField("_NAME", vm.String("cmsgpack"))
 	table.SetField("_VERSION", vm.String("lua-cmsgpack 0.4.0"))

@@ -16,7 +16,8 @@ type unpacker struct {
 
 // unpack returns every value if limit and offset are both 0. Otherwise it returns the next
 // offset, or -1 at the end, and then up to limit values.
-func unpack(c vm.Call, data string, limit, offset int) int {
+func unpack(c vm.Call, limit, offset int) int {
+	data := c.Text(1)
 	if offset < 0 || limit < 0 {
 		c.Errorf("Invalid request to unpack with offset of %d and limit of %d.", offset, len(data))
 	}

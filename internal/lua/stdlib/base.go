@@ -84,6 +84,7 @@ func pcall(c vm.Call) int {
 		if _, ok := vm.ToString(text); ok {
 			return c.Return(vm.Bool(false), text)
 		}
+		return c.Return(vm.Bool(false), table, text)
 	}
 	return c.Return(vm.Bool(false), failure.Value)
 }

@@ -38,7 +38,7 @@ func (s *State) mathLibrary() *vm.Table {
 	}
 	for name, function := range map[string]func(float64) float64{
 		"atan": math.Atan, "ceil": math.Ceil, "cos": math.Cos, "cosh": math.Cosh, "exp": math.Exp,
-		"floor": math.Floor, "log": math.Log, "sin": math.Sin, "sinh": math.Sinh, "sqrt": math.Sqrt,
+		"floor": math.Floor, "sin": math.Sin, "sinh": math.Sinh, "sqrt": math.Sqrt,
 		"tan": math.Tan, "tanh": math.Tanh,
 		"deg": func(x float64) float64 { return x / radiansPerDegree },
 		"rad": func(x float64) float64 { return x * radiansPerDegree },
@@ -47,6 +47,7 @@ func (s *State) mathLibrary() *vm.Table {
 	}
 	library["acos"] = unary(math.Acos, number.NaN)
 	library["asin"] = unary(math.Asin, number.NaN)
+	library["log"] = unary(math.Log, number.NaN)
 	library["log10"] = unary(log10, number.NaN)
 	table := library.AddTo(&vm.Table{})
 	table.SetField("huge", vm.Number(math.Inf(1)))

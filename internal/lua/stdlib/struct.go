@@ -21,8 +21,8 @@ type field struct {
 	bigEndian bool
 }
 
-// fields yields the items of the format in the first argument.
-func fields(c vm.Call) iter.Seq[field] {
+// fields yields the items of the format in the first argument. A lenient reading skips unknown letters and digits.
+func fields(c vm.Call, lenient bool) iter.Seq[field] {
 	layout := vm.UpToNUL(c.Text(1))
 	count := func(otherwise int) int {
 		if layout == "" || number.Digit(layout[0]) >= 10 {
@@ -68,6 +68,9 @@ func fields(c vm.Call) iter.Seq[field] {
 					c.Errorf("integral size %d is larger than limit of %d", f.size, maxIntegerBytes)
 				}
 			default:
+				if lenient && number.Digit(f.code) < 36 {
+					continue
+				}
 				c.BadArg(1, "invalid format option '"+string([]byte{f.code})+"'")
 			}
 			if !yield(f) {
@@ -123,9 +126,9 @@ func (f field) decode(data string) float64 {
 
 func structPack(c vm.Call) int {
 	out := vm.Buffer{Machine: c.Machine}
-	n := 1
+	layout, n := fields(c, false), 1
 	c.Push(vm.Nil) // Redis reports the first missing argument as nil
-	for f := range fields(c) {
+	for f := range layout {
 		out.AddBytes(make([]byte, f.padding(out.Len()))...)
 		if f.code == 'x' {
 			out.AddBytes(0)
@@ -153,12 +156,12 @@ func structPack(c vm.Call) int {
 }
 
 func structUnpack(c vm.Call) int {
-	layout, data, offset := fields(c), c.Text(2), c.OptInt(3, 1)-1
-	if offset < 0 {
+	layout, data, offset := fields(c, false), c.Text(2), c.OptInt(3, 1)-1
+	if offset == -1 {
 		c.BadArg(3, "offset must be 1 or greater")
 	}
 	take := func(size int) string {
-		if size < 0 || size > len(data)-offset {
+		if offset < 0 || size < 0 || size > len(data)-offset {
 			c.BadArg(2, "data string too short")
 		}
 		offset += size
@@ -205,7 +208,7 @@ func popLength(c vm.Call, results []vm.Value) (int, []vm.Value) {
 
 func structSize(c vm.Call) int {
 	size := 0
-	for f := range fields(c) {
+	for f := range fields(c, true) {
 		if f.code == 's' {
 			c.BadArg(1, "option 's' has no fixed size")
 		} else if f.code == 'c' && f.size == 0 {

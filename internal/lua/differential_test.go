@@ -1,0 +1,64 @@
+package lua_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/resp"
+	"github.com/minired/minired/internal/target/targettest"
+
+	"github.com/minired/minired/engine"
+)
+
+var scripts = flag.Int("scripts", 300, "how many scripts of each kind to generate")
+
+// do runs a command on an engine.
+func do(e *engine.Engine, args ...string) (reply resp.Value) {
+	e.Inspect(func(s *call.Server) { reply = s.Engine.Do(args...) })
+	return reply
+}
+
+func newEngine(t testing.TB) *engine.Engine {
+	e := engine.New(engine.Options{})
+	t.Cleanup(e.Close)
+	return e
+}
+
+func TestGeneratedScriptsMatchRedis(t *testing.T) {
+	for name, generate := range map[string]func(*generator) string{
+		"language":  (*generator).program,
+		"libraries": (*generator).libraryCalls,
+	} {
+		t.Run(name, func(t *testing.T) {
+			redis, minired := targettest.Dial(t, targettest.Redis(t)), newEngine(t)
+			failures := 0
+			for seed := 0; seed < *scripts && failures < 25; seed++ {
+				script := generate(&generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))})
+				want, err := redis.Do("EVAL", script, "0")
+				if err != nil {
+					t.Fatalf("seed %d: %v\n%s", seed, err, script)
+				}
+				if want.Kind != resp.Array {
+					t.Fatalf("seed %d: the script does not run on Redis: %s\n%s", seed, want.Text, script)
+				}
+				if diff := cmp.Diff(logOf(want), logOf(do(minired, "EVAL", script, "0"))); diff != "" {
+					failures++
+					t.Errorf("seed %d (-Redis +minired):\n%s\n%s", seed, diff, strings.TrimPrefix(script, prelude))
+				}
+			}
+		})
+	}
+}
+
+func logOf(reply resp.Value) []string {
+	lines := []string{reply.Text}
+	for _, item := range reply.Items {
+		lines = append(lines, item.Text)
+	}
+	return lines
+}
