@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
-"github.com/minired/minired/internal/config"
+	"github.com/minired/minired/internal/config"
 )
 
 const versionHelp = `Usage: minired version
