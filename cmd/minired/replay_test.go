@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/minired/minired/internal/target"
+	"github.com/minired/minired/internal/target/targettest"
+)
+
+func TestReplayWithoutRedis(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/replay", Cmds: replayScriptCommands})
+}
+
+func TestReplayWithRedis(t *testing.T) {
+	targettest.Redis(t)
+	testscript.Run(t, testscript.Params{Dir: "testdata/replay-redis", Cmds: replayScriptCommands})
+}
+
+var replayScriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	// exits STATUS [<FILE] ARG... runs minired, with the file as its input.
+	"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+		want, args, input := args[0], args[1:], ""
+		if name, ok := strings.CutPrefix(args[0], "<"); ok {
+			input, args = ts.ReadFile(name), args[1:]
+		}
+		if got := run(context.Background(), console{strings.NewReader(input), ts.Stdout(), ts.Stderr()}, args); strconv.Itoa(int(got)) != want {
+			ts.Fatalf("status %d, want %s", got, want)
+		}
+	},
+	// someones-redis [COMMAND...] starts a Redis, runs the commands on it, and puts its address in $ADDR.
+	"someones-redis": func(ts *testscript.TestScript, _ bool, commands []string) {
+		redis, err := target.Open(context.Background(), "", target.Options{})
+		ts.Check(err)
+		ts.Defer(func() { _ = redis.Close() })
+		conn, err := redis.Dial(context.Background())
+		ts.Check(err)
+		defer conn.Close()
+		for _, command := range commands {
+			_, err := conn.Do(strings.Fields(command)...)
+			ts.Check(err)
+		}
+		_, address := redis.Address()
+		ts.Setenv("ADDR", address)
+	},
+}
