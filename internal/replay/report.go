@@ -42,7 +42,7 @@ func (r *Runner) Report(out io.Writer, results []Result) {
 
 func (r *Runner) reportFindings(out io.Writer, result Result) {
 	name := transcript.Printable(result.File.Name)
-	report := func(server string, findings []Finding) {
+	report := func(server string, findings ...Finding) {
 		for _, f := range findings {
 			fmt.Fprintf(out, "%s:%d: %s\n  %s: %s", name, f.Line, f.Step, server, f.Reason)
 			if f.Diff != "" {
@@ -51,13 +51,28 @@ func (r *Runner) reportFindings(out io.Writer, result Result) {
 			fmt.Fprint(out, "\n\n")
 		}
 	}
-	report(r.Real, result.Real.Differences)
-	report("minired", result.Minired.Differences)
+	onlyMinired := map[Finding]bool{}
+	for _, finding := range result.Minired.Differences {
+		onlyMinired[finding] = true
+	}
+	for _, finding := range result.Real.Differences {
+		if onlyMinired[finding] {
+			report(r.Real+" and minired", finding)
+			delete(onlyMinired, finding)
+		} else {
+			report(r.Real, finding)
+		}
+	}
+	for _, finding := range result.Minired.Differences {
+		if onlyMinired[finding] {
+			report("minired", finding)
+		}
+	}
 	// Steps in a row that are skipped for one reason are told once.
 	skipped := slices.CompactFunc(slices.Clone(result.Real.Skipped), func(a, b Finding) bool {
 		return a.Reason == b.Reason && a.Step == b.Step || a.Reason == b.Reason && strings.Contains(a.Reason, "line ")
 	})
-	report("skipped on "+r.Real, skipped)
+	report("skipped on "+r.Real, skipped...)
 }
 
 func (t Tally) verdict() string {
