@@ -35,8 +35,8 @@ var (
 	errCurlyQuotes = errors.New(`curly quotes: redis-cli takes them as data, not as quotes; write straight ones ("…"), around the curly ones if those are meant`)
 )
 
-// cutPrompt splits a line into the connection that its prompt names and the command.
-func cutPrompt(line string) (client, command string, ok bool) {
+// CutPrompt splits a line into the connection that its prompt names and the command.
+func CutPrompt(line string) (client, command string, ok bool) {
 	if prompt := unnamedPrompt.FindString(line); prompt != "" {
 		return "", strings.TrimSpace(line[len(prompt):]), true
 	}

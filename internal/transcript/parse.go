@@ -141,7 +141,7 @@ func (p *parser) read(line string) error {
 }
 
 func (p *parser) command(line string) error {
-	client, command, _ := cutPrompt(line)
+	client, command, _ := CutPrompt(line)
 	if isLocal(command) {
 		p.foreign = true
 		return nil

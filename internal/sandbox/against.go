@@ -1,0 +1,99 @@
+package sandbox
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/minired/minired/internal/replay"
+	"github.com/minired/minired/internal/transcript"
+)
+
+// settleTime is waited for the real server on top of each wait, since it keeps a key until just after its deadline.
+const settleTime = 2 * time.Millisecond
+
+// echo repeats events on the real server, if there is one. It returns an Echo for each, even with an error.
+func (s *Session) echo(ctx context.Context, events []event, idle bool) (echoes []replay.Echo, more []transcript.Step, err error) {
+	if s.mirror == nil {
+		return make([]replay.Echo, len(events)), nil, nil
+	}
+	steps := stepsOf([]record{{events: events}})
+	for i := range steps {
+		steps[i].Line = s.turn
+	}
+	if wait := steps[0].Wait; idle {
+		steps[0].Wait = 0 // that time has passed there too
+	} else if wait > 0 {
+		if wait >= 2*time.Second && s.Waiting != nil {
+			s.Waiting("Waiting " + span(wait) + " for " + Escape(s.Against.String()) + ", whose clock cannot be moved.")
+		}
+		steps[0].Wait, s.mirrored = wait+settleTime, s.mirrored.Add(wait)
+	}
+	if echoes, more, err = s.mirror.Play(ctx, steps, replyLag); err != nil {
+		return make([]replay.Echo, len(events)), nil, err
+	}
+	return echoes, more, nil
+}
+
+// replyLag is how much later than minired the real server may get a command, on a busy machine or over a network.
+const replyLag = 250 * time.Millisecond
+
+// rebuildMirror empties the real server and repeats the history there, since it cannot take a command back.
+func (s *Session) rebuildMirror(ctx context.Context) {
+	s.mirror.Close()
+	err := s.Against.Restart(ctx)
+	s.mirror, s.mirrored = replay.NewMirror(s.Against), time.Now()
+	for i := 0; i < len(s.history) && err == nil; i++ {
+		_, _, err = s.echo(ctx, s.history[i].events, false)
+	}
+	if err != nil {
+		s.dropMirror(err)
+	}
+}
+
+func (s *Session) dropMirror(cause error) {
+	s.mirror.Close()
+	s.mirror, s.result.Lost = nil, true
+	s.advise("Replies are no longer compared with " + Escape(s.Against.String()) + ": " + Escape(s.Against.Redact(cause.Error())))
+}
+
+// showStrays shows what only the real server sent.
+func (s *Session) showStrays(steps []transcript.Step) {
+	slices.SortStableFunc(steps, func(a, b transcript.Step) int { return strings.Compare(a.Client, b.Client) })
+	for _, step := range steps {
+		s.say(s.Style.Paint(Bold, step.Heading()) + "\n" + s.sideBySide("(no reply)", step.Reply.String()))
+	}
+}
+
+// sideBySide shows two replies that differ in columns or, if those do not fit, one below the other.
+func (s *Session) sideBySide(ours, theirs string) string {
+	s.result.Differs = true
+	left := append([]string{"minired"}, strings.Split(ours, "\n")...)
+	right := append([]string{Escape(s.Against.String())}, strings.Split(s.Against.Redact(theirs), "\n")...)
+	widest := func(lines []string) (most int) {
+		for _, line := range lines {
+			most = max(most, width(line))
+		}
+		return most
+	}
+	const rule = " │ "
+	var out strings.Builder
+	leftWidth := widest(left)
+	if leftWidth+width(rule)+widest(right) > s.Style.columns() {
+		for _, side := range [][]string{left, right} {
+			out.WriteString(s.Style.Paint(Yellow, side[0]+":") + "\n  " + strings.Join(side[1:], "\n  ") + "\n")
+		}
+		return out.String()
+	}
+	rows := max(len(left), len(right))
+	left, right = append(left, make([]string, rows-len(left))...), append(right, make([]string, rows-len(right))...)
+	for i := range rows {
+		row := strings.TrimRight(pad(left[i], leftWidth)+rule+right[i], " ")
+		if left[i] != right[i] {
+			row = s.Style.Paint(Yellow, row)
+		}
+		out.WriteString(row + "\n")
+	}
+	return out.String()
+}
