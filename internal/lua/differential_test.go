@@ -32,12 +32,13 @@ func newEngine(t testing.TB) *engine.Engine {
 func TestGeneratedScriptsMatchRedis(t *testing.T) {
 	for name, generate := range map[string]func(*generator) string{
 		"language":  (*generator).program,
+		"tables":    (*generator).tableEdits,
 		"libraries": (*generator).libraryCalls,
 	} {
 		t.Run(name, func(t *testing.T) {
 			redis, minired := targettest.Dial(t, targettest.Redis(t)), newEngine(t)
 			failures := 0
-			for seed := 0; seed < *scripts && failures < 25; seed++ {
+			for seed := 0; seed < *scripts && failures < 5; seed++ {
 				script := generate(&generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))})
 				want, err := redis.Do("EVAL", script, "0")
 				if err != nil {

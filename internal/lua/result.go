@@ -120,10 +120,7 @@ func (c *converter) aggregate(table *vm.Table, depth int) bool {
 		}
 		return true
 	}
-	length := 0
-	for table.At(length+1) != vm.Nil {
-		length++
-	}
+	length := table.Sequence()
 	c.reply.Array(length)
 	for i := range length {
 		if !c.write(table.At(i+1), depth) {

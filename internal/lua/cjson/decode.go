@@ -75,7 +75,11 @@ func (d *decoder) value(depth int) vm.Value {
 		if d.markArrays {
 			table.Meta = arrayMetatable
 		}
-		d.items(arrayEnd, "comma or array end", func() { table.SetAt(table.Count()+1, d.value(depth+1)) })
+		length := 0
+		d.items(arrayEnd, "comma or array end", func() {
+			length++
+			table.SetAt(length, d.value(depth+1))
+		})
 		return table
 	}
 	d.items(objectEnd, "comma or object end", func() {

@@ -131,7 +131,7 @@ func (p *packer) table(table *vm.Table, depth int) {
 	switch count := table.Count(); {
 	case depth == maxPackDepth:
 		p.out.AddBytes(null)
-	case isSequence(table):
+	case table.Sequence() == count:
 		p.header(fixArray, array16, count)
 		for i := range count {
 			p.value(table.At(i+1), depth+1)
@@ -143,13 +143,4 @@ func (p *packer) table(table *vm.Table, depth int) {
 			p.value(value, depth+1)
 		}
 	}
-}
-
-func isSequence(table *vm.Table) bool {
-	for i := range table.Count() {
-		if table.At(i+1) == vm.Nil {
-			return false
-		}
-	}
-	return true
 }

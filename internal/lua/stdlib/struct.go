@@ -160,8 +160,11 @@ func structUnpack(c vm.Call) int {
 	if offset == -1 {
 		c.BadArg(3, "offset must be 1 or greater")
 	}
+	if offset < 0 || offset > len(data) {
+		c.BadArg(2, "data string too short")
+	}
 	take := func(size int) string {
-		if offset < 0 || size < 0 || size > len(data)-offset {
+		if size < 0 || size > len(data)-offset {
 			c.BadArg(2, "data string too short")
 		}
 		offset += size

@@ -75,7 +75,7 @@ const (
 	Closure                  // (function) counts its memory
 )
 
-// The fields in Construct's detail. Arguments beyond those described are Listed.
+// The fields in Construct's detail. Arguments beyond those described are the values of a last call or "...".
 const (
 	Keyed  = 'k' // two arguments
 	Listed = 'l' // one

@@ -214,7 +214,7 @@ func (p *parser) constructor() operand {
 		}
 	}
 	p.close("}", "{", line)
-	for len(fields) > 0 && fields[len(fields)-1] == Listed {
+	if last := len(values) - 1; last >= 0 && isOpen(values[last]) {
 		fields = fields[:len(fields)-1]
 	}
 	return operand{expr: p.help(Construct, string(fields), values)}

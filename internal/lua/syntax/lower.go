@@ -21,6 +21,17 @@ const batch = 32
 
 func ident(name string) ast.Expr { return &ast.IdentExpr{Value: name} }
 
+// isOpen reports whether an expression gives any number of values.
+func isOpen(expr ast.Expr) bool {
+	switch expr := expr.(type) {
+	case *ast.FuncCallExpr:
+		return !expr.AdjustRet
+	case *ast.Comma3Expr:
+		return !expr.AdjustRet
+	}
+	return false
+}
+
 // single cuts an expression to its first value.
 func single(expr ast.Expr) ast.Expr {
 	switch expr := expr.(type) {
@@ -199,7 +210,7 @@ func (p *parser) closeOnBreak() []ast.Stmt {
 // withThreeValues gives a generic for exactly its function, state and first key, where
 // gopher-lua would count the loop's variables instead.
 func (p *parser) withThreeValues(loop *ast.GenericForStmt) ast.Stmt {
-	if call, ok := loop.Exprs[0].(*ast.FuncCallExpr); ok && len(loop.Exprs) == 1 && !call.AdjustRet {
+	if call, ok := loop.Exprs[0].(*ast.FuncCallExpr); ok && len(loop.Exprs) == 1 && isOpen(call) {
 		return loop
 	}
 	evaluate := &ast.LocalAssignStmt{Names: []string{p.temporary(), p.temporary(), p.temporary()}, Exprs: loop.Exprs}

@@ -1,6 +1,10 @@
 package vm
 
-import "github.com/minired/minired/internal/lua/syntax"
+import (
+	"strings"
+
+	"github.com/minired/minired/internal/lua/syntax"
+)
 
 // helper makes one of the functions that compiled code calls.
 func helper(kind syntax.Helper, detail string) *Function {
@@ -26,7 +30,9 @@ func helper(kind syntax.Helper, detail string) *Function {
 		}
 	case syntax.ArgTable:
 		native = func(c Call) int {
-			table := c.construct("")
+			c.Reserve(SlotBytes * (1 + c.Len()))
+			table := NewList(c.Args(1))
+			table.resize(c.Len(), 1)
 			table.SetField("n", Number(c.Len()))
 			return c.Return(table)
 		}
@@ -39,29 +45,34 @@ func helper(kind syntax.Helper, detail string) *Function {
 	return newHelper(native)
 }
 
+// construct makes a table of the arguments. As in Lua, keyed fields are stored at once and
+// listed ones in batches, which decides the winner when both give the same index.
 func (c Call) construct(fields string) *Table {
+	const batch = 50
 	c.Reserve(SlotBytes * (1 + c.Len()))
-	var listed []Value
+	keyed := strings.Count(fields, string(syntax.Keyed))
 	table := &Table{}
-	n := 1
+	table.resize(constructorRoom(len(fields)-keyed), constructorRoom(keyed))
+	pending, stored, n := make([]Value, 0, batch), 0, 1
 	for _, field := range []byte(fields) {
+		if len(pending) == batch {
+			pending, stored = pending[:0], stored+copy(table.array[stored:], pending)
+		}
 		if field == syntax.Keyed {
 			c.checkKey(c.Arg(n))
 			table.Set(c.Arg(n), c.Arg(n+1))
 			n++
 		} else {
-			listed = append(listed, c.Arg(n))
+			pending = append(pending, c.Arg(n))
 		}
 		n++
 	}
-	if listed == nil {
-		listed = c.Args(n)
-	} else {
-		listed = append(listed, c.Args(n)...)
+	stored += copy(table.array[stored:], pending)
+	if size := stored + c.Len() - n + 1; size > len(table.array) {
+		table.resize(size, len(table.hash.slots))
 	}
-	table.grow(len(listed))
-	for i, value := range listed {
-		table.store(i+1, value)
+	for ; n <= c.Len(); n, stored = n+1, stored+1 {
+		table.array[stored] = c.Arg(n)
 	}
 	return table
 }

@@ -120,7 +120,7 @@ func (c Call) assign(object, key, value Value) {
 				c.RawSet(table, key, value)
 				return
 			}
-			c.checkKey(key)
+			c.RawSet(table, key, Nil) // Lua makes room for the key before it asks the handler
 		}
 		if _, ok := handler.(*Function); ok {
 			c.Invoke(handler, object, key, value)
