@@ -133,6 +133,9 @@ func (e Event) name() string {
 	return strings.ToLower(e.Args[0])
 }
 
+// Pinned is the story with what the server drew spelled out in the commands, so that another server can follow it.
+func (s *Story) Pinned() []Event { return pinned(s.Events) }
+
 // pinned rewrites the commands in which the server chose something that later ones depend on.
 func pinned(events []Event) []Event {
 	events = slices.Clone(events)
