@@ -16,7 +16,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/minired/minired/internal/explore"
 	"github.com/minired/minired/internal/explore/bubble"
@@ -53,7 +56,8 @@ type Scenario struct {
 	Isolated bool
 	// Budget is how many schedules are tried in order, 20,000 by default. A fifth as many are then drawn from Seed.
 	Budget int
-	Seed   uint64
+	// Seed chooses the schedules that are drawn past the budget.
+	Seed uint64
 
 	// Want is the verdict with which the test passes.
 	Want Verdict
@@ -87,11 +91,37 @@ const (
 	scheduleVariable = "MINIRED_SCHEDULE"
 )
 
+// patience is how long, in real time, the user's code may take between two commands. Tests shorten it.
+var patience = 30 * time.Second
+
+// calls counts each running test's calls of Run, since a schedule belongs to only one of them.
+var calls sync.Map
+
+// callPrefix goes before the schedules of this call of Run: nothing for a test's first, then "2/" and so on.
+func callPrefix(t *testing.T) string {
+	counter, known := calls.LoadOrStore(t, new(atomic.Int64))
+	if !known {
+		t.Cleanup(func() { calls.Delete(t) })
+	}
+	if call := counter.(*atomic.Int64).Add(1); call > 1 {
+		return fmt.Sprint(call, "/")
+	}
+	return ""
+}
+
 // Run explores a scenario. It fails the test if the verdict is not the one wanted, and ends it if the
 // scenario is wrong or does not behave the same when run again. It must not be called in a synctest bubble.
 func Run(t *testing.T, scenario Scenario) Result {
 	t.Helper()
-	result, err := run(t, scenario, os.Getenv(scheduleVariable))
+	prefix := callPrefix(t)
+	only, mine := strings.CutPrefix(os.Getenv(scheduleVariable), prefix)
+	if !mine || strings.Contains(only, "/") {
+		only = ""
+	}
+	result, err := run(t, scenario, only)
+	if result.Schedule != "" {
+		result.Schedule = prefix + result.Schedule
+	}
 	switch {
 	case err != nil:
 		t.Fatalf("verify: %v", err)
@@ -107,8 +137,14 @@ func Run(t *testing.T, scenario Scenario) Result {
 
 func rerunLine(test, schedule string) string {
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(test), "/", "$/^") + "$"
-	return fmt.Sprintf("%s=%s go test -run '%s'", scheduleVariable, schedule, strings.ReplaceAll(pattern, "'", `'\''`))
+	directory := cmp.Or(packageDirectory, ".")
+	return fmt.Sprintf("%s=%s go test -C %s -run %s", scheduleVariable, schedule, forShell(directory), forShell(pattern))
 }
+
+// packageDirectory is where go test starts a test binary, before any test can move.
+var packageDirectory, _ = os.Getwd()
+
+func forShell(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 func run(t *testing.T, scenario Scenario, only string) (Result, error) {
 	subject, faults, err := scenario.subject(t)
@@ -120,12 +156,12 @@ func run(t *testing.T, scenario Scenario, only string) (Result, error) {
 		report, err = subject.Stage.Follow(subject, only)
 	} else {
 		options := explore.Options{Budget: cmp.Or(scenario.Budget, defaultBudget), Seed: scenario.Seed}
-		report, err = subject.Stage.Search(t.Context(), subject, options)
+		report, err = subject.Stage.Search(context.Background(), subject, options)
 	}
 	if errors.Is(err, explore.ErrUnrepeatable) {
 		err = fmt.Errorf("%w (reset shared variables in Setup, and turn off random delays, as with go-redis's MinRetryBackoff: -1)", err)
 	}
-	if err != nil && report.Story != nil {
+	if err != nil && report.Story != nil && len(report.Story.Steps()) > 0 {
 		err = fmt.Errorf("%w\n\n%s", err, report.Story)
 	}
 	if err != nil {
@@ -154,6 +190,7 @@ func (s Scenario) subject(t *testing.T) (subject *bubble.Subject, faults []strin
 	}
 	subject = &bubble.Subject{
 		T: t, Stage: stage.New(), Setup: s.Setup, Always: s.Always, Finally: s.Finally, Expire: s.Expire, Isolated: s.Isolated,
+		Patience: patience,
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Actors)) {
 		role := bubble.Role{Name: name, Act: s.Actors[name], Crash: slices.Contains(s.Crash, name), Retry: slices.Contains(s.Retry, name)}

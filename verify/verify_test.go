@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/minired/minired/internal/explore/story/storytest"
 )
 
 func with(use func(ctx context.Context, rdb *redis.Client) error) Func {
@@ -99,7 +101,7 @@ var verdictCases = map[string]struct {
 	"GET then SET": {Scenario{Actors: two(getThenSet), Finally: counts(2), Want: Violated}, "Finally: n is 1, not 2"},
 	"WATCH":        {Scenario{Actors: two(watched), Finally: counts(2), Isolated: true}, "holds"},
 	"a lost reply": {Scenario{Actors: two(incr), Finally: counts(2), Retry: []string{"alice", "bob"}, Want: Violated}, "FAULT: the reply is lost"},
-	"a lock":       {Scenario{Actors: two(locked), Finally: counts(2)}, "holds"},
+	"a lock":       {Scenario{Actors: two(locked), Finally: counts(2)}, "Not varied: when a sleep"},
 	"an expiry":    {Scenario{Actors: two(locked), Finally: counts(2), Expire: true, Want: Violated}, "expired: lock"},
 	"a pipeline":   {Scenario{Actors: writeBoth((*redis.Client).Pipeline), Always: bothOrNeither, Want: Violated}, "Always: half written"},
 	"a crash": {Scenario{Actors: writeBoth((*redis.Client).Pipeline), Finally: bothOrNeither, Crash: []string{"writer"}, Want: Violated},
@@ -109,8 +111,8 @@ var verdictCases = map[string]struct {
 	"a blocked pop": {Scenario{Actors: map[string]Func{"a": pop, "b": push}, Expire: true}, "holds"},
 	"a deadlock":    {Scenario{Actors: map[string]Func{"a": pop, "b": pop, "c": push}, Want: Violated}, "waits for ever"},
 	"a timeout": {Scenario{Actors: map[string]Func{"a": with(func(ctx context.Context, rdb *redis.Client) error {
-		return rdb.BLPop(ctx, time.Minute, "jobs").Err()
-	})}, Want: Violated}, "1m0s pass"},
+		return rdb.BLPop(ctx, time.Second, "jobs").Err()
+	})}, Want: Violated}, "1s pass"},
 	"a panic":        {Scenario{Actors: map[string]Func{"a": func(context.Context, Dialer) error { panic("oh") }}, Want: Violated}, "actor a: panic: oh"},
 	"a small budget": {Scenario{Actors: two(watched), Finally: counts(2), Budget: 5, Want: Undecided}, "the budget ran out"},
 	"an endless actor": {Scenario{Actors: map[string]Func{"a": with(func(ctx context.Context, rdb *redis.Client) error {
@@ -138,13 +140,19 @@ var verdictCases = map[string]struct {
 }
 
 func TestVerdicts(t *testing.T) {
+	transcripts := map[string]string{}
+	defer t.Run("on real Redis", func(t *testing.T) { storytest.Replay(t, transcripts) })
 	for name, c := range verdictCases {
 		t.Run(name, func(t *testing.T) {
 			result := Run(t, c.Scenario)
 			if !strings.Contains(result.Report, c.says) {
 				t.Errorf("the report lacks %q", c.says)
 			}
-			if result.Schedule == "" || name == "goroutines in an actor" {
+			if result.Schedule == "" {
+				return
+			}
+			transcripts[name] = result.Transcript
+			if name == "goroutines in an actor" {
 				return
 			}
 			if again, err := run(t, c.Scenario, result.Schedule); err != nil || again.Verdict != Violated || again.Schedules != 1 {
@@ -208,7 +216,10 @@ func TestMistakes(t *testing.T) {
 func TestFailureSaysHowToRerun(t *testing.T) {
 	const child = "VERIFY_TEST_CHILD"
 	if os.Getenv(child) != "" {
-		t.Run("two (clients)", func(t *testing.T) { Run(t, Scenario{Actors: two(getThenSet), Finally: counts(2)}) })
+		t.Run("two (clients)", func(t *testing.T) {
+			Run(t, Scenario{Actors: map[string]Func{"carol": incr}, Finally: counts(1)})
+			Run(t, Scenario{Actors: two(getThenSet), Finally: counts(2)})
+		})
 		return
 	}
 	fail := func(pattern, schedule string) string {
@@ -221,11 +232,12 @@ func TestFailureSaysHowToRerun(t *testing.T) {
 		return string(output)
 	}
 	output := fail(t.Name(), "")
-	line := regexp.MustCompile(`MINIRED_SCHEDULE=(\S+) go test -run '(.*)'`).FindStringSubmatch(output)
+	line := regexp.MustCompile(`MINIRED_SCHEDULE=(\S+) go test -C '.*verify' -run '(.*)'`).FindStringSubmatch(output)
 	if line == nil {
 		t.Fatalf("no line to rerun in:\n%s", output)
 	}
-	if again := fail(line[2], line[1]); !strings.Contains(again, "found in 1 schedule\n") || !strings.Contains(again, line[0]) {
+	if again := fail(line[2], line[1]); !strings.Contains(again, "found in 1 schedule\n") || !strings.Contains(again, line[0]) ||
+		!strings.Contains(again, "holds in every schedule") {
 		t.Errorf("the rerun gave:\n%s", again)
 	}
 }

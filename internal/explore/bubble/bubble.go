@@ -8,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
-	"sync"
+	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/minired/minired/internal/explore"
@@ -41,7 +39,12 @@ type Subject struct {
 	Expire                 bool
 	// Isolated says that an actor's state follows from its traffic alone.
 	Isolated bool
+	// Patience is how long, in real time, the actors may take to come to rest.
+	Patience time.Duration
 
+	pulse        atomic.Uint64 // beats before each wait for the user's code
+	stuck        error
+	concurrent   bool // some actor has started goroutines
 	plays        int
 	firstTraffic uint64
 }
@@ -58,30 +61,18 @@ func (s *Subject) Actors() []string {
 	return names
 }
 
-// wakeResolver runs outside any bubble. go-redis looks up its default address, and the resolver makes its
-// channels on first use: made in one bubble, they would be fatal in the next.
-var wakeResolver = sync.OnceFunc(func() { _, _ = net.LookupHost("localhost") })
-
 // Play implements explore.Subject.
-func (s *Subject) Play(drive func(explore.Run) error) (err error) {
-	wakeResolver()
-	defer func() {
-		if cause := recover(); cause != nil {
-			if !strings.HasPrefix(fmt.Sprint(cause), "deadlock:") {
-				panic(cause)
-			}
-			err = cmp.Or(err, errors.New("a goroutine outlived its run: close each client, and stop when the context ends"))
-		}
-	}()
-	synctest.Test(s.T, func(*testing.T) {
+func (s *Subject) Play(drive func(explore.Run) error) error {
+	return s.inBubble(func() error {
 		r := newRun(s)
 		defer r.finish()
-		if err = r.start(); err == nil {
+		err := r.start()
+		if err == nil {
 			err = drive(r)
 		}
 		s.compareTraffic(r)
+		return err
 	})
-	return err
 }
 
 // compareTraffic uses the search's second run, which repeats its first. Shape lets arguments differ,
@@ -113,7 +104,7 @@ func (r *run) start() error {
 		r.actors = append(r.actors, actor)
 		r.running.Add(1)
 		go r.perform(actor)
-		synctest.Wait() // one at a time, in case they share variables
+		r.rest() // one at a time, in case they share variables
 	}
 	return r.settle()
 }
@@ -142,6 +133,7 @@ func (r *run) runAlone(name string, function Func) (err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
+	r.pulse.Add(1)
 	return function(r.ctx, r.dialer(name, nil))
 }
 

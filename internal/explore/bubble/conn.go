@@ -14,6 +14,7 @@ import (
 	"github.com/minired/minired/internal/explore/stage"
 	"github.com/minired/minired/internal/memconn"
 	"github.com/minired/minired/internal/resp"
+	"github.com/minired/minired/internal/transcript"
 )
 
 // maxRefusals is how often an actor is told that its run is over before it is ended by force.
@@ -35,6 +36,7 @@ type conn struct {
 	pending  [][]string
 	changed  sync.Cond
 	begun    bool // it has sent more than a handshake
+	listens  bool // it has subscribed, and its Write no longer waits
 	losing   bool
 	dead     bool
 }
@@ -78,7 +80,9 @@ func (c *conn) Write(data []byte) (int, error) {
 	if !c.actor.crashed {
 		r.stir()
 	}
-	for len(c.pending) > 0 {
+	// go-redis writes for a subscriber under a mutex that its reader needs, and a bubble cannot rest on a mutex.
+	c.listens = c.listens || slices.ContainsFunc(c.pending, transcript.IsSubscription)
+	for len(c.pending) > 0 && !c.listens {
 		c.changed.Wait()
 	}
 	return len(data), nil
@@ -127,7 +131,9 @@ func (c *conn) cut() {
 	c.changed.Broadcast()
 }
 
-func (c *conn) ready() bool { return len(c.pending) > 0 && (c.server == nil || !c.server.Waiting()) }
+func (c *conn) blocked() bool { return c.server != nil && c.server.Waiting() }
+
+func (c *conn) ready() bool { return len(c.pending) > 0 && !c.blocked() }
 
 // greets reports whether the next command is part of a client library's handshake, which touches no data.
 func (c *conn) greets() bool {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"testing/synctest"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -25,6 +25,9 @@ type run struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 	stirred chan struct{} // an actor has sent something or ended
+
+	goroutines int  // in the process, before any actor started
+	overtaken  bool // an actor could move while another slept
 
 	mu     sync.Mutex
 	actors []*actor
@@ -44,7 +47,7 @@ type actor struct {
 }
 
 func newRun(s *Subject) *run {
-	r := &run{Subject: s, stirred: make(chan struct{}, 1)}
+	r := &run{Subject: s, stirred: make(chan struct{}, 1), goroutines: runtime.NumGoroutine()}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	return r
 }
@@ -76,7 +79,7 @@ func (a *actor) remember(outline string, traffic []byte) {
 // settle lets the actors run until each has sent a command, sleeps or has ended. It wakes one connection at a time.
 func (r *run) settle() error {
 	for busy := true; busy; {
-		synctest.Wait()
+		r.rest()
 		r.mu.Lock()
 		r.conns = slices.DeleteFunc(r.conns, func(c *conn) bool { return c.dead && c.server == nil })
 		busy = slices.ContainsFunc(r.conns, func(c *conn) bool {
@@ -102,12 +105,13 @@ func (r *run) Moves() []explore.Move {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var moves, faults []explore.Move
-	idle := false
+	idle, asleep := false, false
 	for i, a := range r.actors {
 		ready := len(a.readyConns()) > 0
 		if idle = idle || a.live() && !ready; ready {
 			moves = append(moves, explore.Move{Kind: explore.Send, Actor: uint8(i)})
 		}
+		asleep = asleep || a.live() && !ready && !slices.ContainsFunc(a.conns, (*conn).blocked)
 		if a.Crash && a.live() {
 			faults = append(faults, explore.Move{Kind: explore.Crash, Actor: uint8(i)})
 		}
@@ -115,6 +119,7 @@ func (r *run) Moves() []explore.Move {
 			faults = append(faults, explore.Move{Kind: explore.Lose, Actor: uint8(i)})
 		}
 	}
+	r.overtaken = r.overtaken || asleep && moves != nil
 	_, pending := r.Stage.UntilDeadline()
 	switch {
 	case moves == nil && idle:
@@ -172,6 +177,9 @@ func (r *run) passTime(jump bool) error {
 	defer timer.Stop()
 	select {
 	case <-r.stirred:
+		if r.overtaken && !r.Expire {
+			r.Stage.NotVaried("when a sleep or a backoff ends: without Expire, only once nobody else can move")
+		}
 	case <-timer.C:
 		if !pending && jump {
 			return explore.ErrPointless
@@ -179,7 +187,7 @@ func (r *run) passTime(jump bool) error {
 			return r.deadlock()
 		}
 	}
-	synctest.Wait()
+	r.rest()
 	r.begun = true
 	r.syncClock(jump)
 	return nil
