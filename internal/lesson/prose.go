@@ -1,0 +1,71 @@
+package lesson
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/minired/minired/internal/sandbox"
+)
+
+const (
+	indent = "  "
+	// Longer lines of prose are hard to read, however wide the window is.
+	widestProse = 80
+)
+
+var listItem = regexp.MustCompile(`^(?:[-*•]|\d{1,2}[.)]) `)
+
+func (t *teacher) wrap(text string) string {
+	style := t.terminal.Style()
+	style.Width = min(style.Width, widestProse)
+	return style.Wrap("", text)
+}
+
+// paint sets one paragraph in a tone.
+func (t *teacher) paint(tone sandbox.Tone, text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(t.wrap(text)) {
+		out.WriteString(t.terminal.Style().Paint(tone, strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return out.String()
+}
+
+// prose sets text off with an empty line above and below.
+func (t *teacher) prose(text string) string {
+	if text == "" {
+		return "\n"
+	}
+	return "\n" + t.fill(text) + "\n"
+}
+
+// fill fits paragraphs to the screen. An indented line stays as it is, and a list's item starts a new line.
+func (t *teacher) fill(text string) string {
+	var out, paragraph strings.Builder
+	for line := range strings.Lines(text) {
+		line = visible(line)
+		verbatim := line == "" || line[0] == ' '
+		if verbatim || listItem.MatchString(line) {
+			out.WriteString(t.wrap(paragraph.String()))
+			paragraph.Reset()
+		}
+		if verbatim {
+			out.WriteString(line + "\n")
+		} else {
+			paragraph.WriteString(line + " ")
+		}
+	}
+	return out.String() + t.wrap(paragraph.String())
+}
+
+// visible is a line of someone's file with nothing in it that a terminal would act on.
+func visible(line string) string {
+	return sandbox.Escape(strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", indent))
+}
+
+func indented(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(strings.TrimRight(indent+line, " \n") + "\n")
+	}
+	return out.String()
+}
