@@ -56,7 +56,11 @@ func clusterInfo(c *call.Context) error {
 	c.Reply.Verbatim("txt", fmt.Sprintf("cluster_state:ok\r\ncluster_slots_assigned:%d\r\ncluster_slots_ok:%[1]d\r\n"+
 		"cluster_slots_pfail:0\r\ncluster_slots_fail:0\r\ncluster_known_nodes:1\r\ncluster_size:1\r\n"+
 		"cluster_current_epoch:0\r\ncluster_my_epoch:0\r\n"+
-		"cluster_stats_messages_sent:0\r\ncluster_stats_messages_received:0\r\n", slot.Count))
+		"cluster_stats_messages_sent:0\r\ncluster_stats_messages_received:0\r\ntotal_cluster_links_buffer_limit_exceeded:0\r\n"+
+		"cluster_slot_migration_active_tasks:0\r\ncluster_slot_migration_active_trim_running:0\r\n"+
+		"cluster_slot_migration_active_trim_current_job_keys:0\r\ncluster_slot_migration_active_trim_current_job_trimmed:0\r\n"+
+		"cluster_slot_migration_stats_active_trim_started:0\r\ncluster_slot_migration_stats_active_trim_completed:0\r\n"+
+		"cluster_slot_migration_stats_active_trim_cancelled:0\r\n", slot.Count))
 	return nil
 }
 

@@ -9,6 +9,9 @@ const ErrCrossSlot Error = "CROSSSLOT Keys in request don't hash to the same slo
 func ShareSlot(commands ...Queued) bool {
 	shared := -1
 	for _, queued := range commands {
+		if queued.Command.Name == "sunsubscribe" {
+			continue // Redis lets a client leave any channels
+		}
 		for _, key := range queued.Command.KeysIn(queued.Args) {
 			this := slot.Of(queued.Args[key.Index])
 			if shared >= 0 && this != shared {

@@ -8,6 +8,19 @@ import (
 // maxDatabases bounds the table that SELECT of the last database allocates.
 const maxDatabases = 1 << 20
 
+// databases reads as 1 in cluster mode, whatever it was set to.
+func databases() *Setting {
+	s := number("databases", func(c *Config) *int64 { return &c.Databases }, integer(1, maxDatabases), Immutable)
+	asSet := s.read
+	s.read = func(c *Config) string {
+		if c.ClusterEnabled {
+			return "1"
+		}
+		return asSet(c)
+	}
+	return s
+}
+
 func honouredSettings() []*Setting {
 	const encoding = "When a collection changes its encoding, and with it the order of some replies."
 	const listens = "Where `minired serve` listens."
@@ -29,7 +42,7 @@ func honouredSettings() []*Setting {
 		number("stream-idmp-duration", func(c *Config) *int64 { return &c.StreamIDMPDuration }, integer(1, 86400)).does("What a new stream remembers for XADD's IDMP."),
 		number("stream-idmp-maxsize", func(c *Config) *int64 { return &c.StreamIDMPMaxSize }, integer(1, 10000)).does("What a new stream remembers for XADD's IDMP."),
 
-		number("databases", func(c *Config) *int64 { return &c.Databases }, integer(1, maxDatabases), Immutable).does("How many databases there are, up to 1,048,576."),
+		databases().does("How many databases there are, up to 1,048,576."),
 		flag("cluster-enabled", func(c *Config) *bool { return &c.ClusterEnabled }, Immutable).does("Makes the server a cluster of one node."),
 		number("busy-reply-threshold lua-time-limit", func(c *Config) *int64 { return &c.BusyReplyThreshold }, count).does("After how many milliseconds a script lets other clients get BUSY."),
 		{
