@@ -16,6 +16,8 @@ test: lint
 	@$(call EACH_MODULE,go test $(RACE) -timeout 30m ./...)
 	@redis-server --version 2>/dev/null | grep -q 'v=$(REDIS_VERSION) ' || \
 		echo "No redis-server $(REDIS_VERSION): the real-Redis half of the tests was skipped."
+	@command -v node >/dev/null && [ -d integration/node/node_modules ] || echo "The Node tests were skipped: see docs/libraries.md."
+	@/usr/bin/python3 -c 'import redis, rq' 2>/dev/null || echo "The Python tests were skipped: see docs/libraries.md."
 
 lint: tools
 	@unformatted=$$(find . -name '*.go' -not -path './.tools/*' -not -path '*/node_modules/*' | xargs gofmt -l); \

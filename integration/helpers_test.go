@@ -21,14 +21,15 @@ type backend struct {
 	advance func(time.Duration) // moves minired's clock, and waits for Redis's
 }
 
-// onBoth runs a test on minired and on real Redis, as two subtests. The settings are pairs of a directive and its value.
+// onBoth runs a test on minired and on real Redis, as two subtests.
 // On minired the test also fails if the library uses a command that minired lacks, even one whose error it would swallow.
-func onBoth(t *testing.T, test func(*testing.T, backend), settings ...string) {
+func onBoth(t *testing.T, test func(*testing.T, backend)) {
 	t.Parallel()
-	t.Run("minired", func(t *testing.T) { test(t, startMinired(t, settings...)) })
-	t.Run("redis", func(t *testing.T) { test(t, startRedis(t, settings...)) })
+	t.Run("minired", func(t *testing.T) { test(t, startMinired(t)) })
+	t.Run("redis", func(t *testing.T) { test(t, startRedis(t)) })
 }
 
+// The settings are pairs of a directive and its value.
 func startMinired(t *testing.T, settings ...string) backend {
 	var options []server.Option
 	for i := 0; i < len(settings); i += 2 {
