@@ -7,8 +7,10 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
@@ -33,8 +35,10 @@ type editor struct {
 	out   io.Writer
 	style func() sandbox.Style
 
-	promptWidth int
-	cursorRow   int // below the prompt's row, as last drawn
+	session             *sandbox.Session
+	choices, choicesFor string // what Tab found, shown while the line stays as it is
+	promptWidth         int
+	cursorRow           int // below the prompt's row, as last drawn
 }
 
 func newEditor(out io.Writer, style func() sandbox.Style) *editor {
@@ -46,12 +50,56 @@ func newEditor(out io.Writer, style func() sandbox.Style) *editor {
 		"enable-bracketed-paste": false,
 		// Bytes above 127 are UTF-8.
 		"convert-meta": false, "input-meta": true, "output-meta": true,
-		"menu-complete-display-prefix": true,
 	} {
 		_ = shell.Config.Set(option, on)
 	}
 	shell.History.Add("history", loadHistory(historyPath()))
-	return &editor{shell: shell, out: out, style: style}
+	e := &editor{shell: shell, out: out, style: style}
+	// The library's own completion miscounts text beyond ASCII and ignores NO_COLOR, and its Ctrl-C is lost if more keys follow.
+	shell.Keymap.Register(map[string]func(){"minired-complete": e.complete, "minired-cancel": e.cancel})
+	for _, keymap := range []string{"emacs", "vi-insert"} {
+		_ = shell.Config.Bind(keymap, "\t", "minired-complete", false)
+		_ = shell.Config.Bind(keymap, "\x03", "minired-cancel", false)
+	}
+	shell.Hint.SetProvider(e.hint)
+	return e
+}
+
+func (e *editor) cancel() {
+	e.shell.Display.AcceptLine()
+	e.shell.History.Accept(false, false, readline.ErrInterrupt)
+}
+
+// complete types as much as all candidates have in common, and lists them if there are several.
+func (e *editor) complete() {
+	line, cursor := e.shell.Line(), e.shell.Cursor()
+	partial, candidates := e.session.Complete(string((*line)[:cursor.Pos()]))
+	if len(candidates) == 0 {
+		return
+	}
+	common := []rune(candidates[0] + " ")
+	for _, candidate := range candidates[1:] {
+		for !strings.HasPrefix(candidate, string(common)) {
+			common = common[:len(common)-1]
+		}
+	}
+	if start := cursor.Pos() - utf8.RuneCountInString(partial); start+len(common) >= cursor.Pos() {
+		e.shell.History.Save()
+		line.Set(slices.Concat([]rune((*line)[:start]), common, []rune((*line)[cursor.Pos():]))...)
+		cursor.Set(start + len(common))
+	}
+	if len(candidates) > 1 {
+		e.choices, e.choicesFor = e.style().Choices(candidates), string(*line)
+	}
+}
+
+func (e *editor) hint(line []rune, cursor int) []rune {
+	e.makeRoom(line, cursor)
+	text := e.choices
+	if text == "" || string(line) != e.choicesFor {
+		text, e.choices = e.session.Hint(string(line)), ""
+	}
+	return []rune(strings.ReplaceAll(text, "\n", "\r\n"))
 }
 
 // read returns a line, or io.EOF. It calls news when something falls due in the session, and shows the text above the prompt.
@@ -79,18 +127,8 @@ func (e *editor) read(ctx context.Context, session *sandbox.Session, prompt, new
 		e.promptWidth = uniseg.StringWidth(colorCode.ReplaceAllString(text, ""))
 		return text
 	})
-	e.shell.Hint.SetProvider(func(line []rune, cursor int) []rune {
-		e.makeRoom(line, cursor)
-		return []rune(session.Hint(string(line)))
-	})
-	e.shell.Completer = func(line []rune, cursor int) readline.Completions {
-		partial, candidates := session.Complete(string(line[:cursor]))
-		completions := readline.CompleteValues(candidates...)
-		completions.PREFIX = partial
-		return completions
-	}
 	for {
-		e.cursorRow = 0
+		e.session, e.cursorRow, e.choices = session, 0, ""
 		if line, err := e.readUntilDone(ctx); !errors.Is(err, readline.ErrInterrupt) {
 			return line, err
 		}
@@ -104,10 +142,10 @@ func (e *editor) readUntilDone(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	done := make(chan readLine, 1)
+	done := make(chan reading, 1)
 	go func() {
 		text, err := e.shell.Readline()
-		done <- readLine{text, err}
+		done <- reading{text, err}
 	}()
 	select {
 	case line := <-done:

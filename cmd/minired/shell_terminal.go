@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,23 +26,21 @@ type terminal struct {
 	verdict status
 
 	editor *editor // nil if piped, or if the terminal cannot move its cursor
-	lines  chan readLine
+	input  chan reading
+	ready  []string  // lines that have come and were not asked for yet
 	number int       // of the last piped line
 	since  time.Time // up to when the session knows of the time spent waiting
 	close  func()
 }
 
-type readLine struct {
+// A reading is what came of a read on another goroutine.
+type reading struct {
 	text string
 	err  error
 }
 
-const (
-	// pipePause is the shortest wait for piped input that counts as time passing. A shorter one is the scheduler's doing.
-	pipePause = 50 * time.Millisecond
-	// pipeLookahead is how many lines are read before they are needed.
-	pipeLookahead = 64
-)
+// pipePause is the shortest wait for piped input that counts as time passing. A shorter one is the scheduler's doing.
+const pipePause = 50 * time.Millisecond
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
@@ -76,6 +75,7 @@ func (t *terminal) readLine(ctx context.Context, session *sandbox.Session, promp
 		return "", context.Cause(ctx)
 	}
 	t.since = time.Now()
+	wasReady := len(t.ready) > 0
 	if t.editor == nil {
 		line, err = t.readPlainly(ctx, session, prompt)
 	} else {
@@ -85,7 +85,7 @@ func (t *terminal) readLine(ctx context.Context, session *sandbox.Session, promp
 			return result.String()
 		})
 	}
-	if err == nil && (!t.piped || session.Against != nil || time.Since(t.since) >= pipePause) {
+	if err == nil && (!t.piped || session.Against != nil || !wasReady && time.Since(t.since) >= pipePause) {
 		t.show(t.idle(ctx, session))
 	}
 	return line, err
@@ -98,61 +98,74 @@ func (t *terminal) idle(ctx context.Context, session *sandbox.Session) sandbox.R
 }
 
 func (t *terminal) readPlainly(ctx context.Context, session *sandbox.Session, prompt func() string) (string, error) {
-	if t.lines == nil {
-		t.lines = make(chan readLine, pipeLookahead)
-		go scanLines(ctx, t.console.in, t.lines)
+	if t.input == nil {
+		t.input = make(chan reading, 1)
+		go scanLines(ctx, t.console.in, t.input)
 	}
-	for show := !t.piped; ; {
-		if show {
-			fmt.Fprint(t.console.out, prompt())
-		}
+	if !t.piped {
+		fmt.Fprint(t.console.out, prompt())
+	}
+	for len(t.ready) == 0 {
 		var due <-chan time.Time
 		if wait, ok := session.Due(); ok {
 			due = time.After(max(wait, pipePause))
 		}
 		select {
-		case line, more := <-t.lines:
-			if t.number++; !more {
+		case lines, more := <-t.input:
+			if !more {
 				return "", io.EOF
-			} else if line.err != nil {
-				return "", fmt.Errorf("line %d: %w", t.number, line.err)
+			} else if lines.err != nil {
+				return "", fmt.Errorf("line %d: %w", t.number+1, lines.err)
 			}
-			return line.text, nil
+			t.ready = strings.Split(strings.TrimSuffix(lineEndings.Replace(lines.text), "\n"), "\n")
 		case <-due:
 			result := t.idle(ctx, session)
+			if !t.piped && result.String() != "" {
+				result.Text, result.Advice = "\n"+result.String(), prompt()
+			}
 			t.show(result)
-			show = !t.piped && result.String() != ""
 		case <-ctx.Done():
 			return "", context.Cause(ctx)
 		}
 	}
+	line := t.ready[0]
+	if t.ready, t.number = t.ready[1:], t.number+1; strings.Contains(line, "\x00") {
+		return "", fmt.Errorf(`line %d: NUL byte: write it as "\x00" or, if this is UTF-16, save it as UTF-8`, t.number)
+	}
+	return line, nil
 }
 
-func scanLines(ctx context.Context, in io.Reader, lines chan<- readLine) {
-	defer close(lines)
-	send := func(line readLine) bool {
+var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// scanLines sends all the whole lines that have come in one piece, so that no time seems to pass between them.
+func scanLines(ctx context.Context, in io.Reader, input chan<- reading) {
+	defer close(input)
+	send := func(lines reading) {
 		select {
-		case lines <- line:
-			return line.err == nil
+		case input <- lines:
 		case <-ctx.Done():
-			return false
 		}
 	}
 	scanner := bufio.NewScanner(in)
-	scanner.Buffer(nil, sandbox.MaxLine+len("\r\n"))
-	for scanner.Scan() {
-		line := readLine{text: scanner.Text()}
-		if strings.Contains(line.text, "\x00") {
-			line.err = errors.New(`NUL byte: write it as "\x00" or, if this is UTF-16, save it as UTF-8`)
+	scanner.Buffer(make([]byte, 64<<10), sandbox.MaxLine+len("\r\n"))
+	searched := 0
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if at := bytes.LastIndexByte(data[searched:], '\n'); at >= 0 {
+			end = searched + at + 1
+		} else if searched = end; !atEOF || end == 0 {
+			return 0, nil, nil
 		}
-		if !send(line) {
-			return
-		}
+		searched = 0
+		return end, data[:end], nil
+	})
+	for ctx.Err() == nil && scanner.Scan() {
+		send(reading{text: scanner.Text()})
 	}
 	if err := scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-		send(readLine{err: fmt.Errorf("longer than %d MiB, the limit", sandbox.MaxLine>>20)})
+		send(reading{err: fmt.Errorf("longer than %d MiB, the limit", sandbox.MaxLine>>20)})
 	} else if err != nil {
-		send(readLine{err: err})
+		send(reading{err: err})
 	}
 }
 

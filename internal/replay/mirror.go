@@ -60,3 +60,6 @@ func (m *Mirror) Play(ctx context.Context, steps []transcript.Step, lag time.Dur
 	}
 	return echoes, more, nil
 }
+
+// Loosen puts placeholders where a command's reply is not the same twice, as Record does.
+func Loosen(args []string, shown transcript.Reply) transcript.Reply { return loosen(args, shown) }

@@ -10,9 +10,6 @@ import (
 	"github.com/minired/minired/internal/transcript"
 )
 
-// settleTime is waited for the real server on top of each wait, since it keeps a key until just after its deadline.
-const settleTime = 2 * time.Millisecond
-
 // echo repeats events on the real server, if there is one. It returns an Echo for each, even with an error.
 func (s *Session) echo(ctx context.Context, events []event, idle bool) (echoes []replay.Echo, more []transcript.Step, err error) {
 	if s.mirror == nil {
@@ -52,9 +49,16 @@ func (s *Session) rebuildMirror(ctx context.Context) {
 	}
 }
 
+func (s *Session) stopComparing() {
+	if s.mirror != nil {
+		s.mirror.Close()
+		s.mirror = nil
+	}
+}
+
 func (s *Session) dropMirror(cause error) {
-	s.mirror.Close()
-	s.mirror, s.result.Lost = nil, true
+	s.stopComparing()
+	s.result.Lost = true
 	s.advise("Replies are no longer compared with " + Escape(s.Against.String()) + ": " + Escape(s.Against.Redact(cause.Error())))
 }
 
@@ -62,7 +66,8 @@ func (s *Session) dropMirror(cause error) {
 func (s *Session) showStrays(steps []transcript.Step) {
 	slices.SortStableFunc(steps, func(a, b transcript.Step) int { return strings.Compare(a.Client, b.Client) })
 	for _, step := range steps {
-		s.say(s.Style.Paint(Bold, step.Heading()) + "\n" + s.sideBySide("(no reply)", step.Reply.String()))
+		s.sayLate(step.Client)
+		s.say(s.sideBySide("(no reply)", step.Reply.String()))
 	}
 }
 

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/minired/minired/internal/replay"
@@ -32,12 +31,11 @@ func (s *Session) Due() (time.Duration, bool) {
 	return wait, ok && s.Flowing
 }
 
-// Finish ends piped input. Blocked commands that have a timeout run into it, and the others are left.
+// Finish ends piped input. If the unnamed client is blocked with a timeout, it gets its reply at once.
 func (s *Session) Finish(ctx context.Context) Result {
 	s.begin()
-	for _, c := range slices.Clone(s.stage.clients) {
-		s.waitOut(ctx, c.name)
-	}
+	s.stopComparing()
+	s.waitOut(ctx, "")
 	s.say("")
 	return s.end()
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	mostCandidates = 500
+	hintRows   = 2
+	choiceRows = 6
 	// Hints are worked out anew on every key press.
 	longestHinted = 4096
 )
@@ -46,7 +47,7 @@ func (s *Session) draft(line string) (d draft, ok bool) {
 	return d, ok
 }
 
-// Hint says what may follow the line so far, in one row. It is empty if there is nothing to say.
+// Hint says what may follow the line so far, in a row or two. It is empty if there is nothing to say.
 func (s *Session) Hint(line string) string {
 	d, ok := s.draft(line)
 	if d.partial != "" {
@@ -70,7 +71,31 @@ func (s *Session) Hint(line string) string {
 			hint = strings.TrimSpace(hint + "  " + command.Summary)
 		}
 	}
-	return s.Style.Paint(Dim, clip(hint, s.Style.columns()-1))
+	return s.Style.aside(hintPiece.FindAllString(hint, -1), hintRows)
+}
+
+// hintPiece ends where a hint may be broken.
+var hintPiece = regexp.MustCompile(`[^ |]+\|? *`)
+
+// Choices lists candidates, in a few rows.
+func (s Style) Choices(candidates []string) string {
+	pieces := make([]string, len(candidates))
+	for i, candidate := range candidates {
+		pieces[i] = candidate + "  "
+	}
+	return s.aside(pieces, choiceRows)
+}
+
+// aside lays out dim text for below the line. It stays clear of the last column, where terminals wrap in different ways.
+func (s Style) aside(pieces []string, most int) string {
+	rows := flow(pieces, "", s.columns()-2)
+	if len(rows) > most {
+		rows = append(rows[:most-1], rows[most-1]+"…")
+	}
+	for i, row := range rows {
+		rows[i] = s.Paint(Dim, clip(strings.TrimRight(row, " "), s.columns()-1))
+	}
+	return strings.Join(rows, "\n")
 }
 
 // Complete returns the word at the end of the line, and what it may become, ready to be typed.
@@ -95,8 +120,7 @@ func (s *Session) Complete(line string) (partial string, candidates []string) {
 		}
 	}
 	slices.Sort(candidates)
-	candidates = slices.Compact(candidates)
-	return d.partial, candidates[:min(len(candidates), mostCandidates)]
+	return d.partial, slices.Compact(candidates)
 }
 
 // choices returns the words that may come next: keywords, in which letter case does not count, and names.

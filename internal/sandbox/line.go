@@ -16,12 +16,15 @@ const (
 	MaxLine = 16 << 20
 	// maxRepeat bounds redis-cli's "3 INCR n", since the history keeps every reply.
 	maxRepeat = 100_000
+	// unnamed is the prompt of the client without a name. A transcript reads it as that client too.
+	unnamed = "minired"
 )
 
 // Type carries out a line as it was typed: a command, a mark, a remark, or one of redis-cli's own words.
 // If the context ends meanwhile, a script or a wait is cut short and its step is undone.
 func (s *Session) Type(ctx context.Context, line string) Result {
 	s.begin()
+	s.turn++
 	line = strings.TrimSpace(strings.TrimPrefix(line, "\uFEFF"))
 	name, rest, named := transcript.CutPrompt(line)
 	if !named {
@@ -91,7 +94,7 @@ var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:\\'|[^'])*'`)
 func (s *Session) Prompt() string {
 	prompt := s.current
 	if prompt == "" {
-		prompt = "minired"
+		prompt = unnamed
 	}
 	if c := s.stage.find(s.current); c != nil {
 		if c.state.DB > 0 {

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -12,49 +13,59 @@ import (
 type rehearsal struct {
 	seed  uint64
 	start time.Time
-	// stall passes after each command that sets a deadline and after each wait, as on a slow machine.
-	stall time.Duration
+	// follows makes random commands draw what they drew in the history, as a replay does.
+	follows bool
+	// slow lets time pass between steps, as a real server on a busy machine does.
+	slow bool
 }
 
-// play returns the events of each record. Like a replay, it follows the history's random draws and stream ids.
-func (r rehearsal) play(history []record) [][]event {
+const (
+	slowCommand = 200 * time.Microsecond
+	slowWait    = 10 * time.Millisecond
+)
+
+// play returns the history as it goes this time. Stream ids made from the clock are given as the history has them.
+func (r rehearsal) play(ctx context.Context, history []record) []record {
 	stage := newStage(r.seed, r.start)
 	defer stage.engine.Close()
-	played := make([][]event, len(history))
-	made, shown := map[string]string{}, map[string]string{}
-	stalled := time.Duration(0)
+	defer context.AfterFunc(ctx, stage.engine.Close)()
+	played := slices.Clone(history)
+	ids := streamIDs{map[string]string{}, map[string]string{}}
 	for i, record := range history {
 		was := record.events[0]
 		step := was.Step
-		step.Args = slices.Clone(step.Args)
-		for j, arg := range step.Args {
-			if id, ok := made[arg]; ok {
-				step.Args[j] = id
-			}
+		step.Args = ids.asMade(step.Args)
+		picked := drawn(was)
+		if r.follows && len(picked) > 0 && isCommand(step.Args, "spop") {
+			step.Args = append([]string{"SREM", step.Args[1]}, picked...)
 		}
-		if popped := drawn(was); isCommand(step.Args, "spop") && len(popped) > 0 {
-			step.Args = append([]string{"SREM", step.Args[1]}, popped...)
+		events := stage.perform(step)
+		if r.slow {
+			events = append(events, stage.stall(step)...)
 		}
-		if step.Action == transcript.Advance {
-			step.Wait, stalled = step.Wait+r.stall, 0
+		ids.learn(was, events[0])
+		for j := range events {
+			events[j].Reply = ids.asShown(events[j].Reply)
 		}
-		before, _ := stage.engine.NextDeadline()
-		played[i] = stage.perform(step)
-		aliasIDs(was, played[i][0], made, shown)
-		if len(drawn(was)) > 0 && played[i][0].value.Kind != resp.Error && len(played[i][0].value.Text)+len(played[i][0].value.Items)+int(played[i][0].value.Int) > 0 {
-			played[i][0] = was
+		if r.follows && len(picked) > 0 && (events[0].value.Int > 0 || len(drawn(events[0])) > 0) {
+			events[0] = was
 		}
-		for j, e := range played[i] {
-			if e.Reply != nil && len(shown) > 0 {
-				played[i][j].Reply = new(renamed(*e.Reply, shown))
-			}
-		}
-		if after, _ := stage.engine.NextDeadline(); r.stall > 0 && stalled == 0 && after.Before(before) {
-			stalled = r.stall
-			played[i] = append(played[i], stage.perform(transcript.Step{Action: transcript.Advance, Wait: r.stall})[1:]...)
-		}
+		events[0].Args, events[0].Wait = was.Args, was.Wait
+		played[i].events = events
 	}
 	return played
+}
+
+// stall lets a little time pass after a step. A replay takes care that a client is seen to block, so none passes then.
+func (s *stage) stall(after transcript.Step) []event {
+	wait := slowCommand
+	if after.Action == transcript.Advance {
+		wait = slowWait
+	}
+	if slices.ContainsFunc(s.clients, func(c *client) bool { return c.waitsIn != nil }) {
+		return nil
+	}
+	return s.perform(transcript.Step{Action: transcript.Advance, Wait: wait})[1:]
 }
 
 // drawn returns what a random command picked, if that is what the event is.
@@ -71,32 +82,48 @@ func drawn(e event) (picked []string) {
 	return picked
 }
 
-func aliasIDs(was, is event, made, shown map[string]string) {
-	alias := func(args []string, was, is resp.Value) {
+// streamIDs pairs the ids that XADD * gave in a history with those that it gives in a rehearsal.
+type streamIDs struct{ made, shown map[string]string }
+
+func (ids streamIDs) learn(was, is event) {
+	pair := func(args []string, was, is resp.Value) {
 		if isCommand(args, "xadd") && slices.Contains(args, "*") && was.Kind == resp.Bulk && is.Kind == resp.Bulk {
-			made[was.Text], shown[is.Text] = is.Text, was.Text
+			ids.made[was.Text], ids.shown[is.Text] = is.Text, was.Text
 		}
 	}
-	alias(was.answers, was.value, is.value)
+	pair(was.answers, was.value, is.value)
 	for i := range min(len(was.queued), len(was.value.Items), len(is.value.Items)) {
-		alias(was.queued[i], was.value.Items[i], is.value.Items[i])
+		pair(was.queued[i], was.value.Items[i], is.value.Items[i])
 	}
 }
 
-func renamed(reply transcript.Reply, names map[string]string) transcript.Reply {
-	if name, ok := names[reply.Text]; ok {
-		reply.Text = name
+func (ids streamIDs) asMade(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if id, ok := ids.made[arg]; ok {
+			args[i] = id
+		}
 	}
-	reply.Items = slices.Clone(reply.Items)
-	for i, item := range reply.Items {
-		reply.Items[i] = renamed(item, names)
+	return args
+}
+
+func (ids streamIDs) asShown(reply *transcript.Reply) *transcript.Reply {
+	if reply == nil || len(ids.shown) == 0 {
+		return reply
 	}
-	return reply
+	shown := transcript.Reply{Form: reply.Form, Text: reply.Text}
+	if id, ok := ids.shown[reply.Text]; ok {
+		shown.Text = id
+	}
+	for _, item := range reply.Items {
+		shown.Items = append(shown.Items, *ids.asShown(&item))
+	}
+	return &shown
 }
 
 // sameCourse reports whether the same clients blocked, failed, and were sent something.
-func sameCourse(was, is []event) bool {
-	return slices.EqualFunc(was, is, func(a, b event) bool {
+func sameCourse(was, is record) bool {
+	return slices.EqualFunc(was.events, is.events, func(a, b event) bool {
 		if a.Reply == nil || b.Reply == nil {
 			return a.Reply == b.Reply
 		}
@@ -118,7 +145,7 @@ func agree(args []string, queued [][]string, a, b transcript.Reply) bool {
 	switch {
 	case a.Equal(b), transcript.PrintsRaw(args), isCommand(args, "time"):
 		return true
-	case a.Form != b.Form || len(a.Items) != len(b.Items) || !readsClock(args):
+	case a.Form != b.Form || !readsClock(args):
 		return false
 	case a.Form == transcript.Integer:
 		return a.Text[0] != '-' && b.Text[0] != '-'
@@ -134,7 +161,7 @@ func readsClock(args []string) bool {
 const idlingBudget = 200_000
 
 // withoutNeedlessIdling leaves out the time that passed while the user thought, wherever nothing came of it.
-func (s *Session) withoutNeedlessIdling(history []record) []record {
+func (s *Session) withoutNeedlessIdling(ctx context.Context, history []record) []record {
 	var candidates []int
 	for i, record := range history {
 		if record.idle && len(record.events) == 1 {
@@ -150,21 +177,21 @@ func (s *Session) withoutNeedlessIdling(history []record) []record {
 		}
 		return kept
 	}
-	mark := func(some []int, drop bool) {
+	drop := func(some []int, drop bool) {
 		for _, i := range some {
 			dropped[i] = drop
 		}
 	}
 	var try func(some []int)
 	try = func(some []int) {
-		if len(some) == 0 || budget < 0 {
+		if len(some) == 0 || budget < 0 || ctx.Err() != nil {
 			return
 		}
 		budget -= len(history)
-		if mark(some, true); s.holds(remaining()) {
+		if drop(some, true); s.tellsTheSame(ctx, remaining()) {
 			return
 		}
-		if mark(some, false); len(some) > 1 {
+		if drop(some, false); len(some) > 1 {
 			try(some[:len(some)/2])
 			try(some[len(some)/2:])
 		}
@@ -173,40 +200,11 @@ func (s *Session) withoutNeedlessIdling(history []record) []record {
 	return remaining()
 }
 
-// holds reports whether a shortened history still tells the same story.
-func (s *Session) holds(history []record) bool {
-	for i, events := range (rehearsal{seed: s.Seed, start: s.Start}).play(history) {
-		if !sameCourse(history[i].events, events) {
-			return false
-		}
-		for j, was := range history[i].events {
-			if was.Reply != nil && !agree(was.answers, was.queued, *was.Reply, *events[j].Reply) {
-				return false
-			}
-		}
-	}
-	return true
+// tellsTheSame reports whether a history that was shortened still gets its replies.
+func (s *Session) tellsTheSame(ctx context.Context, history []record) bool {
+	return slices.EqualFunc(history, rehearsal{seed: s.Seed, start: s.Start}.play(ctx, history), func(was, is record) bool {
+		return sameCourse(was, is) && slices.EqualFunc(was.events, is.events, func(a, b event) bool {
+			return a.Reply == nil || agree(a.answers, a.queued, *a.Reply, *b.Reply)
+		})
+	})
 }
-
-// widen returns the narrowest reply that accepts both what one accepts and another that came.
-func widen(shown, came transcript.Reply) transcript.Reply {
-	switch {
-	case shown.Equal(came):
-		return shown
-	case came.Form == transcript.Integer && (shown.Form == transcript.Integer || shown.Form == transcript.AnyInteger):
-		return transcript.Reply{Form: transcript.AnyInteger}
-	case came.Form == transcript.String && (shown.Form == transcript.String || shown.Form == transcript.AnyString):
-		return transcript.Reply{Form: transcript.AnyString}
-	case came.Form == transcript.Error:
-		return anyError
-	case came.Form == transcript.Array && shown.Form == transcript.Array && len(shown.Items) == len(came.Items):
-		shown.Items = slices.Clone(shown.Items)
-		for i, item := range shown.Items {
-			shown.Items[i] = widen(item, came.Items[i])
-		}
-		return shown
-	}
-	return transcript.Reply{Form: transcript.Any}
-}
-
-var anyError = transcript.Reply{Form: transcript.Matching, Text: "^[A-Z]+ "}

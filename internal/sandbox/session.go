@@ -48,8 +48,8 @@ type Session struct {
 
 	unsaid   string // "(blocked)", while piped output may yet do without it
 	advised  map[string]bool
-	savedTo  string
-	result   Result // of the call in progress
+	saved    []string // the files written
+	result   Result   // of the call in progress
 	text     strings.Builder
 	recorded int // the length of history when that call began
 }
@@ -96,14 +96,13 @@ func New(options Options) *Session {
 // Close ends the session. Closing Against is left to the caller.
 func (s *Session) Close() {
 	s.stage.engine.Close()
-	if s.mirror != nil {
-		s.mirror.Close()
-	}
+	s.stopComparing()
 }
 
 // Play runs a step of a transcript, whatever reply it shows. A Receive does nothing: replies are shown as they arrive.
 func (s *Session) Play(ctx context.Context, step transcript.Step) Result {
 	s.begin()
+	s.turn++
 	switch step.Action {
 	case transcript.Command:
 		s.command(ctx, step.Client, step.Args)
@@ -132,7 +131,6 @@ func stepsOf(records []record) (steps []transcript.Step) {
 }
 
 func (s *Session) begin() {
-	s.turn++
 	s.result, s.recorded = Result{}, len(s.history)
 	s.text.Reset()
 }
@@ -223,8 +221,7 @@ func (s *Session) run(ctx context.Context, step transcript.Step, idle bool) []ev
 	stop := context.AfterFunc(ctx, s.stage.engine.Close)
 	events := s.stage.perform(step)
 	if !stop() {
-		s.rebuild(context.WithoutCancel(ctx))
-		s.refuse("Interrupted, and undone.")
+		s.recoverFromInterrupt(ctx)
 		return nil
 	}
 	if s.stage.shutDown {
@@ -236,8 +233,7 @@ func (s *Session) run(ctx context.Context, step transcript.Step, idle bool) []ev
 	echoes, more, err := s.echo(ctx, events, idle)
 	if err != nil && ctx.Err() != nil {
 		s.history = s.history[:len(s.history)-1]
-		s.rebuild(context.WithoutCancel(ctx))
-		s.refuse("Interrupted, and undone.")
+		s.recoverFromInterrupt(ctx)
 		return nil
 	}
 	for i, event := range events {
@@ -253,10 +249,19 @@ func (s *Session) run(ctx context.Context, step transcript.Step, idle bool) []ev
 	return events
 }
 
+func (s *Session) recoverFromInterrupt(ctx context.Context) {
+	if s.Piped {
+		s.stopComparing() // the program is ending, and must not wait for the real server first
+	}
+	s.rebuild(context.WithoutCancel(ctx))
+	s.refuse("Interrupted, and undone.")
+}
+
 // record joins quiet stretches of idle time, so that a shell left open does not grow.
 func (s *Session) record(next record) {
 	if last := len(s.history) - 1; next.idle && last >= 0 && s.history[last].idle && len(s.history[last].events) == 1 && len(next.events) == 1 {
 		s.history[last].events[0].Wait += next.events[0].Wait
+		s.history[last].events[0].onEdge = next.events[0].onEdge
 		return
 	}
 	s.history = append(s.history, next)
@@ -284,9 +289,17 @@ func (s *Session) show(e, cause event, echo replay.Echo) {
 		}
 	}
 	if heading {
-		s.say(s.Style.Paint(Bold, e.Heading()) + "\n")
+		s.sayLate(e.Client)
 	}
 	s.showReply(e, echo)
+}
+
+// sayLate heads a late reply with the name that the client has at the prompt.
+func (s *Session) sayLate(client string) {
+	if client == "" && !s.Piped {
+		client = unnamed
+	}
+	s.say(s.Style.Paint(Bold, client+"<") + "\n")
 }
 
 func (s *Session) showReply(e event, echo replay.Echo) {
@@ -355,7 +368,7 @@ func (s *Session) rebuild(ctx context.Context) {
 	s.stage.engine.Close()
 	s.stage, s.unsaid = newStage(s.Seed, s.Start), ""
 	if s.mirror != nil {
-		s.history = s.withoutNeedlessIdling(s.history) // the real server would have to sit through it again
+		s.history = s.withoutNeedlessIdling(ctx, s.history) // the real server would have to sit through it again
 	}
 	for i, record := range s.history {
 		s.history[i].events = s.stage.perform(record.events[0].Step)

@@ -32,6 +32,7 @@ type event struct {
 	value   resp.Value // the reply, if one came
 	answers []string   // the command that the reply belongs to; nil for a message
 	queued  [][]string // the commands that EXEC ran
+	onEdge  bool       // a key expired in the last instant of the wait
 }
 
 type client struct {
@@ -100,7 +101,7 @@ func (s *stage) perform(step transcript.Step) []event {
 	events := []event{{Step: transcript.Step{Action: step.Action, Client: step.Client, Args: step.Args, Wait: step.Wait, Comment: step.Comment}}}
 	switch c := s.find(step.Client); step.Action {
 	case transcript.Advance:
-		s.engine.Advance(step.Wait)
+		events[0].onEdge = s.advance(step.Wait)
 	case transcript.Disconnect:
 		if c != nil {
 			c.conn.Close()
@@ -119,6 +120,19 @@ func (s *stage) perform(step transcript.Step) []event {
 	}
 	s.heard = s.heard[:0]
 	return events
+}
+
+// settleTime is how long after its deadline a key is certain to be gone from real Redis.
+const settleTime = 2 * time.Millisecond
+
+func (s *stage) advance(wait time.Duration) (onEdge bool) {
+	last := min(wait, settleTime)
+	s.engine.Advance(wait - last)
+	s.engine.Inspect(func(server *call.Server) {
+		onEdge = server.Keyspace.NextDeadline() <= server.Keyspace.Now+last.Milliseconds()
+	})
+	s.engine.Advance(last)
+	return onEdge
 }
 
 func (c *client) send(command event) []event {
