@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"golang.org/x/term"
@@ -22,15 +23,17 @@ import (
 const verifyHelp = `Usage: minired verify [--save FILE] [SCENARIO...]
 
 Tries every order of a scenario's clients, with the faults that it allows, and shows one that
-breaks its checks. SCENARIO is a file, - for standard input, or a built-in pattern's name.
-With none, it verifies all the built-in patterns and prints a table.
+breaks its checks. SCENARIO is a file, a directory of .txtar files, - for standard input, or a
+built-in pattern's name. With none, it verifies all the built-in patterns and prints a table.
 
 A scenario is a text file with these sections; only actors and one check are required:
+  -- common.lua --       functions for all the other sections
   -- setup.lua --        runs first, alone
   -- actor/NAME.lua --   a client: others may run between any two of its redis.call
   -- always.lua --       asserts that must hold after every step
   -- finally.lua --      asserts that must hold once every actor has ended or crashed
   -- faults --           one a line: crash NAME, retry NAME, expire
+An actor's note('held', true) reaches the checks as actors.NAME.held.
 
 Examples:
   minired verify
@@ -66,6 +69,9 @@ func runVerify(ctx context.Context, console console, args []string) (status, err
 	case len(names) == 0:
 		return v.table(ctx)
 	}
+	if names, err = withDirectoriesListed(names); err != nil {
+		return statusBadInput, err
+	}
 	var scenarios []*scenario.Scenario
 	for _, name := range names {
 		loaded, err := v.load(name)
@@ -77,12 +83,32 @@ func runVerify(ctx context.Context, console console, args []string) (status, err
 	return v.verifyEach(ctx, scenarios)
 }
 
+func withDirectoriesListed(names []string) (listed []string, err error) {
+	for _, name := range names {
+		if info, err := os.Stat(name); err != nil || !info.IsDir() {
+			listed = append(listed, name)
+			continue
+		}
+		files, _ := fs.Glob(os.DirFS(name), "*.txtar") // the pattern is valid
+		if len(files) == 0 {
+			return nil, fmt.Errorf("%s: no .txtar file in this directory", transcript.Printable(name))
+		}
+		for _, file := range files {
+			listed = append(listed, filepath.Join(name, file))
+		}
+	}
+	return listed, nil
+}
+
 func (v *verifier) load(name string) (*scenario.Scenario, error) {
 	source := v.in
 	if name != "-" {
 		file, err := os.Open(name)
-		if form, builtIn := patterns.FormNamed(name); builtIn && errors.Is(err, fs.ErrNotExist) {
-			return form.Scenario()
+		if errors.Is(err, fs.ErrNotExist) {
+			if form, builtIn := patterns.FormNamed(name); builtIn {
+				return form.Scenario()
+			}
+			return nil, fmt.Errorf("%s: no such file, and no built-in pattern (minired verify lists them)", transcript.Printable(name))
 		}
 		if err != nil {
 			return nil, err
@@ -120,6 +146,9 @@ func (v *verifier) verifyEach(ctx context.Context, scenarios []*scenario.Scenari
 			return statusBadInput, err
 		}
 		fmt.Fprintf(v.out, "%s: %s", next.Name, report)
+		if next.About != "" {
+			fmt.Fprintf(v.out, "\n%s\n", next.About)
+		}
 		switch {
 		case report.Verdict == explore.Undecided && code == statusHolds:
 			code = statusUndecided
@@ -132,6 +161,9 @@ func (v *verifier) verifyEach(ctx context.Context, scenarios []*scenario.Scenari
 			}
 			fmt.Fprintf(v.out, "\nSaved. To see it on real Redis: minired replay %s\n", v.save)
 		}
+	}
+	if v.save != "" && code != statusDiffers {
+		fmt.Fprintf(v.out, "\nNo counterexample, so %s was not written.\n", v.save)
 	}
 	return code, nil
 }

@@ -10,8 +10,9 @@ import (
 )
 
 const verifyTableLegend = `
+Each row is one guarantee, often a stricter one than its article claims.
 A shortcut is a tempting simpler form that the article itself avoids.
-For the story of a violation: minired verify PATTERN. For the repair: minired verify PATTERN.repaired
+For the story and what the article says: minired verify PATTERN. For the repair: minired verify PATTERN.repaired
 `
 
 // table fails only if a verdict is not the known one: the flawed forms are there to be violated.

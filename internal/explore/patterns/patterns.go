@@ -28,18 +28,14 @@ type Form struct {
 }
 
 // Scenario parses the form.
-func (f Form) Scenario() (*scenario.Scenario, error) { return scenario.Parse(f.Name, []byte(f.Source)) }
-
-// Says returns what follows "label: " on a line above the first section. A flawed form says its
-// Guarantee and its Flaw, and a repaired one its Repair.
-func (f Form) Says(label string) string {
-	preamble, _, _ := strings.Cut(f.Source, "\n-- ")
-	for line := range strings.Lines(preamble) {
-		if text, ok := strings.CutPrefix(line, label+": "); ok {
-			return strings.TrimSpace(text)
-		}
+func (f Form) Scenario() (*scenario.Scenario, error) {
+	parsed, err := scenario.Parse(f.Name, []byte(f.Source))
+	if err != nil {
+		return nil, err
 	}
-	return ""
+	preamble, _, _ := strings.Cut(f.Source, "\n-- ")
+	parsed.About = strings.TrimSpace(preamble)
+	return parsed, nil
 }
 
 // Pattern is one flaw and its repair.

@@ -61,12 +61,13 @@ type exchange struct {
 	reply resp.Value
 }
 
-func newActor(s *Scenario, role role, on *stage.Stage) *actor {
+func newActor(s *Scenario, role role, on *stage.Stage, doubts *doubts) *actor {
 	a := &actor{memo: map[explore.Hash]*turn{}, budget: memoBytes / len(s.actors)}
 	a.host = newHost(s, role.code, services{
 		send:      func(c vm.Call, args []string) resp.Value { return a.rest(c, &turn{args: args}) },
 		draw:      func(c vm.Call, sides int) int { return int(a.rest(c, &turn{sides: sides}).Int) },
 		notVaried: on.NotVaried,
+		doubts:    doubts,
 		globals:   vm.Library{"note": a.note},
 		redis:     vm.Library{"receive": func(c vm.Call) int { return c.Return(toLua(a.rest(c, &turn{listen: true}))) }},
 	})

@@ -30,6 +30,7 @@ type host struct {
 	*Scenario
 	code    *section
 	machine *vm.Machine
+	doubts  *doubts
 
 	builtins  *vm.Table
 	globals   *vm.Table // what the section assigns; Lua sees it through _G
@@ -49,13 +50,14 @@ type host struct {
 type services struct {
 	send      sender
 	notVaried func(what string)
+	doubts    *doubts
 	draw      func(c vm.Call, sides int) int // nil where chance is held fixed
 	globals   vm.Library
 	redis     vm.Library
 }
 
 func newHost(s *Scenario, code *section, with services) *host {
-	h := &host{Scenario: s, code: code, machine: vm.New(), builtins: &vm.Table{}, declared: map[vm.Value]bool{}}
+	h := &host{Scenario: s, code: code, machine: vm.New(), doubts: with.doubts, builtins: &vm.Table{}, declared: map[vm.Value]bool{}}
 	h.random = rand.New(&h.source)
 	stdlib.Open(h.machine, h.builtins, new(stdlib.State))
 	settings := cjson.Defaults()
@@ -117,6 +119,9 @@ func splitPosition(text string) (section string, line int, rest string) {
 }
 
 func (h *host) assert(c vm.Call) int {
+	if h.doubts.asserted = true; c.Arg(1) == vm.Number(0) {
+		h.doubts.zeros.add(c.Where(1))
+	}
 	if vm.Truthy(c.Arg(1)) {
 		return c.Len()
 	}
@@ -167,11 +172,20 @@ func (h *host) run() error {
 		if code == nil {
 			continue
 		}
-		if _, failure := h.machine.Run(h.poll, h.machine.Load(code.chunk)); failure != nil {
+		results, failure := h.machine.Run(h.poll, h.machine.Load(code.chunk))
+		if failure != nil {
 			return h.explain(failure)
+		}
+		if (code == h.always || code == h.finally) && len(results) > 0 && meansFailure(results[0]) {
+			return h.mistake(code.name, 0, "the check returned false or an error, which is not how it fails: use assert")
 		}
 	}
 	return nil
+}
+
+func meansFailure(result vm.Value) bool {
+	table, isTable := result.(*vm.Table)
+	return result == vm.Bool(false) || isTable && table.Field("err") != vm.Nil
 }
 
 func (h *host) poll() error {

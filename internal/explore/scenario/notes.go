@@ -20,6 +20,7 @@ func (a *actor) note(c vm.Call) int {
 	value := plainCopy(c, c.Any(2), &room)
 	a.notes = shallowCopy(a.notes) // earlier turns keep theirs
 	a.notes.SetField(name, value)
+	a.doubts.noted.add(name)
 	a.said = append(a.said, name+" = "+spell(value))
 	return 0
 }
@@ -75,7 +76,16 @@ func (r *run) actorsTable() *vm.Table {
 		notes := plainCopy(vm.Call{}, client.turn.notes, &room).(*vm.Table)
 		notes.SetField("ended", vm.Bool(client.turn.ended))
 		notes.SetField("crashed", vm.Bool(client.crashed))
+		notes.Meta = r.notesMeta
 		all.SetField(r.actors[i].name, notes)
 	}
 	return all
+}
+
+// missNote is called when a check reads a note that is not there, which may be a typing error.
+func (s *subject) missNote(c vm.Call) int {
+	if name, ok := c.Arg(2).(vm.String); ok {
+		s.doubts.missed.add(string(name))
+	}
+	return c.Return(vm.Nil)
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/minired/minired/internal/explore"
 	"github.com/minired/minired/internal/lua/syntax"
@@ -19,9 +20,9 @@ const MaxSize = 1 << 20
 
 // Scenario is a parsed file.
 type Scenario struct {
-	Name     string
-	Preamble string // the text above the first section
-	Faults   []string
+	Name   string
+	About  string // to show with the verdict; Parse leaves it empty
+	Faults []string
 
 	actors                         []role
 	common, setup, always, finally *section
@@ -75,7 +76,14 @@ func (s *Scenario) mistake(in string, line int, message string) *Mistake {
 var (
 	marker = regexp.MustCompile(`^-- (.*\S.*) --\s*$`)
 	// A marker that is slightly off would be a Lua comment, and its section would go unnoticed.
-	looseMarker = regexp.MustCompile(`(?i)^\s*-+\s*(actors?[/\\]\S+?|(?:setup|always|finally|common)\.lua|faults)\s*-*\s*$`)
+	looseMarker = regexp.MustCompile(`(?i)^\s*-+\s*(actors?[/\\]\S+?|(?:setup|always|finally|common)\.lua|faults)\s*(?:-*|--+\s.*)\s*$`)
+	// This may be a comment or a marker. Taken for a comment, the check would run as part of an actor.
+	doubtfulMarker = regexp.MustCompile(`(?im)^[ \t]*--+[ \t]*(always|finally)[ \t]*$`)
+)
+
+const (
+	noBreakSpace = "\u00a0"
+	typography   = "“”„‘’–—" + noBreakSpace
 )
 
 // Parse reads a scenario. Its errors are of type *Mistake.
@@ -115,12 +123,13 @@ func Parse(name string, data []byte) (*Scenario, error) {
 func (s *section) hasNameOf(other *section) bool { return strings.EqualFold(s.name, other.name) }
 
 func (s *Scenario) split(text string) {
-	body, start, end, number := &s.Preamble, 0, 0, 0
+	body, start, end, number := new(string), 0, 0, 0
 	for line := range strings.Lines(text) {
 		number++
-		name := looseMarker.FindStringSubmatch(line)
+		plain := strings.ReplaceAll(line, noBreakSpace, " ")
+		name := looseMarker.FindStringSubmatch(plain)
 		if name == nil {
-			name = marker.FindStringSubmatch(line)
+			name = marker.FindStringSubmatch(plain)
 		}
 		if end += len(line); name == nil {
 			*body = text[start:end]
@@ -138,7 +147,7 @@ func (s *Scenario) addCode(code *section) error {
 	case slots[lower] != nil:
 		*slots[lower] = code
 	case !strings.HasPrefix(lower, "actor/") || !strings.HasSuffix(lower, ".lua"):
-		return s.mistake(code.name, 0, "unknown section: the sections are setup.lua, actor/NAME.lua, always.lua, finally.lua, common.lua and faults")
+		return s.mistake(code.name, 0, "unknown section: the sections are setup.lua, actor/NAME.lua, always.lua, finally.lua, common.lua and faults; a comment must not end in --")
 	case len(s.actors) == explore.MaxActors:
 		return s.mistake(code.name, 0, fmt.Sprintf("more than the limit of %d actors", explore.MaxActors))
 	default:
@@ -148,12 +157,23 @@ func (s *Scenario) addCode(code *section) error {
 		}
 		s.actors = append(s.actors, role{name: name, code: code})
 	}
-	var err error
-	var wrong *syntax.Error
-	if code.chunk, err = vm.Compile("@"+code.name, code.text); errors.As(err, &wrong) {
-		return s.mistake(code.name, wrong.Line, wrong.Message)
+	return s.compile(code)
+}
+
+func (s *Scenario) compile(code *section) (err error) {
+	if at := doubtfulMarker.FindStringSubmatchIndex(code.text); at != nil {
+		return s.mistake(code.name, 1+strings.Count(code.text[:at[0]], "\n"),
+			fmt.Sprintf("write -- %s.lua -- to start that check, or reword the comment", strings.ToLower(code.text[at[2]:at[3]])))
 	}
-	return err
+	var wrong *syntax.Error
+	if code.chunk, err = vm.Compile("@"+code.name, code.text); !errors.As(err, &wrong) {
+		return err
+	}
+	lines := strings.Split(code.text, "\n")
+	if line := lines[min(max(wrong.Line, 1), len(lines))-1]; !utf8.ValidString(wrong.Message) && strings.ContainsAny(line, typography) {
+		return s.mistake(code.name, wrong.Line, "a curly quote, a long dash or a no-break space: Lua needs the plain one")
+	}
+	return s.mistake(code.name, wrong.Line, wrong.Message)
 }
 
 func (s *Scenario) addFaults(faults *section) error {

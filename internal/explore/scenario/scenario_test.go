@@ -8,6 +8,8 @@ import (
 
 	"github.com/minired/minired/internal/explore"
 	"github.com/minired/minired/internal/explore/stage"
+	"github.com/minired/minired/internal/explore/story/storytest"
+	"github.com/minired/minired/internal/transcript"
 )
 
 // A testCase is a scenario whose first two lines give its verdict, or "mistake", and a part of its report.
@@ -43,14 +45,20 @@ func outcome(report stage.Report, err error) (verdict, text string) {
 }
 
 func TestCases(t *testing.T) {
+	counterexamples := map[string]string{}
 	for _, c := range readCases(t) {
 		t.Run(c.name, func(t *testing.T) {
-			verdict, text := outcome(verify(t.Context(), c.source, explore.Options{}))
+			report, err := verify(t.Context(), c.source, explore.Options{})
+			verdict, text := outcome(report, err)
 			if verdict != c.want || !strings.Contains(text, c.says) {
 				t.Errorf("want %s with %q, got %s: %s", c.want, c.says, verdict, text)
 			}
+			if verdict == "violated" {
+				counterexamples[c.name] = report.Story.Transcript(c.name)
+			}
 		})
 	}
+	t.Run("on real Redis", func(t *testing.T) { storytest.Replay(t, counterexamples) })
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -62,6 +70,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"a title":        "My counter\n\n" + clean,
 		"no last break":  strings.TrimSuffix(clean, "\n"),
 		"spaces":         strings.ReplaceAll(clean, "\n", "  \n"),
+		"remarks":        strings.ReplaceAll(clean, " --\n", " -- the next part\n"),
+		"no-break space": strings.ReplaceAll(clean, " --\n", "\u00a0--\n"),
+		"indented":       strings.ReplaceAll("\n"+clean, "\n", "\n    "),
 		"capital faults": strings.NewReplacer("faults", "Faults", "retry a", "\nRETRY A # why not").Replace(clean),
 	} {
 		if _, got := outcome(verify(t.Context(), source, explore.Options{})); got != want {
@@ -115,6 +126,27 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		if parsed, err := Parse("fuzz", []byte(source)); err == nil && len(parsed.Actors()) == 0 {
 			t.Error("accepted a scenario without actors")
+		}
+	})
+}
+
+// FuzzVerify wants any file to end in a verdict or a mistake, and a violation in a transcript that can be read.
+func FuzzVerify(f *testing.F) {
+	for _, c := range readCases(f) {
+		if c.want == "violated" {
+			f.Add(c.source)
+		}
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		report, err := verify(t.Context(), source, explore.Options{Budget: 50, Steps: 20})
+		if _, text := outcome(report, err); strings.ContainsAny(text, "\x1b\r") {
+			t.Errorf("control characters in %q", text)
+		}
+		if err == nil && report.Verdict == explore.Violated {
+			text := report.Story.Transcript("fuzz")
+			if _, err := transcript.Parse("fuzz", []byte(text)); err != nil {
+				t.Errorf("%v\n%s", err, text)
+			}
 		}
 	})
 }

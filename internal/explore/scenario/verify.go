@@ -30,7 +30,7 @@ func (s *Scenario) Verify(ctx context.Context, options explore.Options) (stage.R
 		options.Budget = DefaultBudget
 	}
 	report, err := subject.stage.Search(ctx, subject, options)
-	report.Faults = s.Faults
+	report.Faults, report.Doubts = s.Faults, subject.doubts.list()
 	if mistake := new(Mistake); err != nil && !errors.As(err, &mistake) {
 		err = fmt.Errorf("%s: %w", s.Name, err)
 	}
@@ -43,6 +43,8 @@ type subject struct {
 	stage                   *stage.Stage
 	players                 []*actor
 	alwaysHost, finallyHost *host
+	doubts                  *doubts
+	notesMeta               *vm.Table
 
 	prepared [][]string // what the setup sent
 	plays    int
@@ -52,9 +54,10 @@ type subject struct {
 }
 
 func newSubject(scenario *Scenario, byHistory bool) *subject {
-	s := &subject{Scenario: scenario, stage: stage.New()}
+	s := &subject{Scenario: scenario, stage: stage.New(), doubts: newDoubts()}
+	s.notesMeta = vm.Library{"__index": s.missNote}.AddTo(&vm.Table{}).Freeze()
 	for _, role := range s.actors {
-		player := newActor(scenario, role, s.stage)
+		player := newActor(scenario, role, s.stage, s.doubts)
 		player.byHistory = byHistory
 		s.players = append(s.players, player)
 	}
@@ -115,7 +118,7 @@ func (s *subject) prepare() error {
 		return s.sendAlone(c, conn, args)
 	}
 	s.soloSent = 0
-	err := newHost(s.Scenario, s.setup, services{send: send, notVaried: s.stage.NotVaried}).run()
+	err := newHost(s.Scenario, s.setup, services{send: send, notVaried: s.stage.NotVaried, doubts: newDoubts()}).run()
 	if err == nil {
 		s.prepared = sent
 	}
@@ -151,7 +154,7 @@ func (s *subject) newCheck(code *section) *host {
 		}
 		return s.sendAlone(c, r.checker, args)
 	}
-	check := newHost(s.Scenario, code, services{send: send, notVaried: s.stage.NotVaried})
+	check := newHost(s.Scenario, code, services{send: send, notVaried: s.stage.NotVaried, doubts: s.doubts})
 	check.lookUp = func(name vm.Value) vm.Value {
 		if name != vm.String("actors") {
 			return vm.Nil

@@ -16,6 +16,7 @@ type Report struct {
 	Story    *story.Story // of the violation, or of the mistake
 	Faults   []string     // that were allowed
 	Unvaried []string
+	Doubts   []string // signs that the checks could not have failed
 }
 
 // Search explores a subject that plays on this stage.
@@ -67,6 +68,9 @@ func (r Report) String() string {
 	text := fmt.Sprintf("holds in every schedule (%d explored, %s)\n  Faults allowed: %s.\n", r.Schedules, count(r.States, "state"), faults)
 	if len(r.Unvaried) > 0 {
 		text += "  Not varied: " + strings.Join(r.Unvaried, "; ") + ".\n"
+	}
+	for _, doubt := range r.Doubts {
+		text += "  Warning: " + doubt + ".\n"
 	}
 	return text
 }

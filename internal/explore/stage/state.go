@@ -17,6 +17,9 @@ import (
 	"github.com/minired/minired/internal/resp"
 )
 
+// maxData bounds the keys and values, all of which are hashed at every step.
+const maxData = 16 << 20
+
 // State hashes the actors' own state with all that they could still learn from the server: the clock, the data,
 // the scripts and their connections. It is false once some command has looked deeper than that.
 func (s *Stage) State(actors []byte, conns []*Conn) (explore.Hash, bool) {
@@ -92,7 +95,7 @@ func (s *Stage) digestConn(c *Conn) {
 // digestKeys adds up a hash for each key, so that their order does not count unless it shows.
 func (s *Stage) digestKeys() {
 	var total explore.Hash
-	start := len(s.digest.Data)
+	start, size := len(s.digest.Data), 0
 	for db := range s.server.Keyspace.DBs() {
 		position := int64(0)
 		for key, item := range db.All() {
@@ -103,9 +106,13 @@ func (s *Stage) digestKeys() {
 			s.number(position)
 			s.number(item.Deadline())
 			s.digestValue(db, key, item.Value())
+			size += len(s.digest.Data) - start
 			sum := xxh3.Hash128(s.digest.Data[start:])
 			total.Lo, total.Hi, s.digest.Data = total.Lo+sum.Lo, total.Hi+sum.Hi, s.digest.Data[:start]
 		}
+	}
+	if size > maxData {
+		s.complain("the server's data passed the limit of 16 MiB")
 	}
 	s.number(int64(total.Lo))
 	s.number(int64(total.Hi))

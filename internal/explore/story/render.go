@@ -177,23 +177,32 @@ func describeClock(event Event) string {
 }
 
 func briefCommand(args []string) string {
-	args = slices.Clone(args[:min(len(args), longestCell)])
-	for i, arg := range args {
+	words := make([]string, min(len(args), longestCell))
+	for i, arg := range args[:len(words)] {
 		if len(arg) > longestWord {
-			args[i] = clip(strings.Join(strings.Fields(arg), " "), longestWord)
+			arg = strings.Join(strings.Fields(arg), " ")
 		}
+		// Behind another word, so that it is not quoted as a command's name would be.
+		words[i] = briefText(arg, func(text string) string { return transcript.Join([]string{"_", text})[len("_ "):] })
 	}
-	return transcript.Join(args)
+	return strings.Join(words, " ")
+}
+
+// briefText puts the mark of a cut after the quoting, which would spell out its bytes.
+func briefText(text string, quote func(string) string) string {
+	if start, cut := strings.CutSuffix(clip(text, longestWord), "…"); cut && start+"…" != text {
+		return quote(start) + "…"
+	}
+	return quote(text)
 }
 
 func briefReply(value resp.Value) string {
 	switch {
 	case value.Kind == resp.Integer:
 		return fmt.Sprint(value.Int)
+	case value.Kind == resp.Bulk:
+		return briefText(value.Text, resp.Quote)
 	case !value.Kind.IsAggregate():
-		if value.Kind != resp.Error {
-			value.Text = clip(value.Text, longestWord)
-		}
 		return strings.ReplaceAll(transcript.ReplyOf(value).String(), "\n", " ")
 	}
 	var items []string
