@@ -26,6 +26,13 @@ func fcall(c *call.Context) error {
 	return run.start(function.Flags, function.Run)
 }
 
+func fcallFlags(s *call.Server, usual call.Flags, args []string) call.Flags {
+	if function := s.Scripts.Functions.Function(args[1]); function != nil {
+		return scriptCommandFlags(usual, function.Flags)
+	}
+	return usual
+}
+
 func functionInstall(registry *lua.Registry, source string, replace bool) (*lua.Library, error) {
 	library, err := lua.ParseLibrary(source)
 	if err != nil {
@@ -78,6 +85,7 @@ func functionFlush(c *call.Context) error {
 		return call.Errorf("FUNCTION FLUSH only supports SYNC|ASYNC option")
 	}
 	c.Server.Scripts.Functions = lua.Registry{}
+	c.Server.Scripts.Memory.FlushFunctions()
 	c.Reply.OK()
 	return nil
 }

@@ -35,6 +35,31 @@ func evalSHA(c *call.Context) error {
 	return run.script(script)
 }
 
+func evalFlags(_ *call.Server, usual call.Flags, args []string) call.Flags {
+	return scriptCommandFlags(usual, lua.Declared(args[1]))
+}
+
+func evalSHAFlags(s *call.Server, usual call.Flags, args []string) call.Flags {
+	if script := s.Scripts.Cache.Find(args[1]); script != nil {
+		return scriptCommandFlags(usual, script.Flags)
+	}
+	return usual
+}
+
+// scriptCommandFlags makes a script that declares its flags count as a command that has them.
+func scriptCommandFlags(usual call.Flags, declared lua.Flags) call.Flags {
+	switch flags := usual &^ call.MayWrite; {
+	case declared.Has(lua.Undeclared):
+		return usual
+	case declared.Has(lua.NoWrites):
+		return flags
+	case declared.Has(lua.AllowOOM):
+		return flags | call.Write
+	default:
+		return flags | call.Write | call.DenyOOM
+	}
+}
+
 func scriptLoad(c *call.Context) error {
 	script, err := lua.Load(c.Arg(2))
 	if err != nil {
@@ -62,7 +87,7 @@ func scriptFlush(c *call.Context) error {
 		return call.Errorf("SCRIPT FLUSH only support SYNC|ASYNC option")
 	}
 	c.Server.Scripts.Cache = lua.Cache{}
-	c.Server.Scripts.Memory.ResetSettings()
+	c.Server.Scripts.Memory.FlushScripts()
 	c.Reply.OK()
 	return nil
 }

@@ -4,37 +4,37 @@ import "github.com/minired/minired/internal/call"
 
 var scriptCommands = call.Family{Group: "scripting", Commands: []*call.Command{
 	{
-		Name: "eval", Arity: -3, Run: eval, Flags: call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys | call.MayWrite, ACL: "@scripting", Since: "2.6.0",
+		Name: "eval", Arity: -3, Run: eval, FindFlags: evalFlags, Flags: call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys | call.MayWrite, ACL: "@scripting", Since: "2.6.0",
 		Keys:    call.Keys(call.CountedKeys(2, 1, call.RW|call.Access|call.Update)),
 		Syntax:  "script numkeys [key [key ...]] [arg [arg ...]]",
 		Summary: "Run a Lua script, with nothing else in between.", Cost: "that of the script",
 	},
 	{
-		Name: "eval_ro", Arity: -3, Run: eval, Flags: call.ReadOnly | call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys, ACL: "@scripting", Since: "7.0.0",
+		Name: "eval_ro", Arity: -3, Run: eval, FindFlags: evalFlags, Flags: call.ReadOnly | call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys, ACL: "@scripting", Since: "7.0.0",
 		Keys:    call.Keys(call.CountedKeys(2, 1, call.RO|call.Access)),
 		Syntax:  "script numkeys [key [key ...]] [arg [arg ...]]",
 		Summary: "Run a Lua script that may not write.", Cost: "that of the script",
 	},
 	{
-		Name: "evalsha", Arity: -3, Run: evalSHA, Flags: call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys | call.MayWrite, ACL: "@scripting", Since: "2.6.0",
+		Name: "evalsha", Arity: -3, Run: evalSHA, FindFlags: evalSHAFlags, Flags: call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys | call.MayWrite, ACL: "@scripting", Since: "2.6.0",
 		Keys:    call.Keys(call.CountedKeys(2, 1, call.RW|call.Access|call.Update)),
 		Syntax:  "sha1 numkeys [key [key ...]] [arg [arg ...]]",
 		Summary: "Run a cached script by its SHA-1 digest.", Cost: "that of the script",
 	},
 	{
-		Name: "evalsha_ro", Arity: -3, Run: evalSHA, Flags: call.ReadOnly | call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys, ACL: "@scripting", Since: "7.0.0",
+		Name: "evalsha_ro", Arity: -3, Run: evalSHA, FindFlags: evalSHAFlags, Flags: call.ReadOnly | call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys, ACL: "@scripting", Since: "7.0.0",
 		Keys:    call.Keys(call.CountedKeys(2, 1, call.RO|call.Access)),
 		Syntax:  "sha1 numkeys [key [key ...]] [arg [arg ...]]",
 		Summary: "Run a cached script by its digest, and let it write nothing.", Cost: "that of the script",
 	},
 	{
-		Name: "fcall", Arity: -3, Run: fcall, Flags: call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys | call.MayWrite, ACL: "@scripting", Since: "7.0.0",
+		Name: "fcall", Arity: -3, Run: fcall, FindFlags: fcallFlags, Flags: call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys | call.MayWrite, ACL: "@scripting", Since: "7.0.0",
 		Keys:    call.Keys(call.CountedKeys(2, 1, call.RW|call.Access|call.Update)),
 		Syntax:  "function numkeys [key [key ...]] [arg [arg ...]]",
 		Summary: "Run a function from a loaded library.", Cost: "that of the function",
 	},
 	{
-		Name: "fcall_ro", Arity: -3, Run: fcall, Flags: call.ReadOnly | call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys, ACL: "@scripting", Since: "7.0.0",
+		Name: "fcall_ro", Arity: -3, Run: fcall, FindFlags: fcallFlags, Flags: call.ReadOnly | call.NoScript | call.Stale | call.SkipMonitor | call.NoMandatoryKeys | call.MovableKeys, ACL: "@scripting", Since: "7.0.0",
 		Keys:    call.Keys(call.CountedKeys(2, 1, call.RO|call.Access)),
 		Syntax:  "function numkeys [key [key ...]] [arg [arg ...]]",
 		Summary: "Run a function that has the flag no-writes.", Cost: "that of the function",

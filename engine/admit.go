@@ -45,7 +45,7 @@ func (e *Engine) admit(client *call.Client, command *call.Command, args []string
 	if err := e.checkSlots(client, command, args); err != nil {
 		return err
 	}
-	if err := e.checkWrite(client, command); err != nil {
+	if err := e.checkWrite(client, command, args); err != nil {
 		return err
 	}
 	if client.Subscriber.Active() && !client.Reply.RESP3 && !allowedWhileSubscribed(command) {
@@ -62,15 +62,15 @@ func (e *Engine) admit(client *call.Client, command *call.Command, args []string
 }
 
 // checkWrite applies the settings that stop writes, to a command or to all that EXEC would run.
-func (e *Engine) checkWrite(client *call.Client, command *call.Command) error {
+func (e *Engine) checkWrite(client *call.Client, command *call.Command, args []string) error {
 	s := &e.state
 	if s.Config.MaxMemory == 0 && s.Config.MinReplicasToWrite == 0 || client.Internal {
 		return nil
 	}
-	flags := command.Flags
+	flags := command.FlagsFor(s, args)
 	if command.Name == "exec" && client.Transaction != nil {
 		for _, queued := range client.Transaction.Queue {
-			flags |= queued.Command.Flags
+			flags |= queued.Command.FlagsFor(s, queued.Args)
 		}
 	}
 	if flags&call.DenyOOM != 0 && e.busy == nil {

@@ -101,7 +101,7 @@ func (c *Conn) dispatch(args []string) {
 	if err == nil {
 		err = e.admit(client, command, args)
 	}
-	if err == nil && e.isPaused(client, command) {
+	if err == nil && e.isPaused(client, command, args) {
 		e.holdForPause(c, own(slices.Clone(args)))
 		return
 	}

@@ -33,18 +33,20 @@ func (h host) Pause(until int64, all bool) {
 
 func (h host) Stall(until int64) { h.stalledUntil = max(h.stalledUntil, until) }
 
-func (e *Engine) isPaused(client *call.Client, command *call.Command) bool {
+func (e *Engine) isPaused(client *call.Client, command *call.Command, args []string) bool {
 	if e.stalledUntil > e.state.Now && !client.Internal {
 		return true
 	}
 	if e.pause.until <= e.state.Now || client.Internal {
 		return false
 	}
-	writes := func(queued call.Queued) bool { return queued.Command.Is(call.Write | call.MayWrite) }
+	writes := func(queued call.Queued) bool {
+		return queued.Command.FlagsFor(&e.state, queued.Args)&(call.Write|call.MayWrite) != 0
+	}
 	if command.Name == "exec" && client.Transaction != nil && slices.ContainsFunc(client.Transaction.Queue, writes) {
 		return true
 	}
-	return e.pause.all || writes(call.Queued{Command: command})
+	return e.pause.all || writes(call.Queued{Command: command, Args: args})
 }
 
 func (e *Engine) holdForPause(c *Conn, args []string) {

@@ -15,6 +15,8 @@ type Command struct {
 	Keys  []KeySpec
 	// FindKeys overrides Keys, for commands whose keys or their use depend on options.
 	FindKeys func(args []string) []KeyRef
+	// FindFlags overrides Flags, for commands that run a script which declares what it does.
+	FindFlags func(s *Server, usual Flags, args []string) Flags
 
 	Syntax  string // what follows the name, as redis-cli hints it
 	Since   string // the first version of Redis with the command
@@ -63,6 +65,14 @@ const (
 
 // Is reports whether the command has any of the flags.
 func (c *Command) Is(flags Flags) bool { return c.Flags&flags != 0 }
+
+// FlagsFor returns the flags that decide whether one call may run now.
+func (c *Command) FlagsFor(s *Server, args []string) Flags {
+	if c.FindFlags == nil {
+		return c.Flags
+	}
+	return c.FindFlags(s, c.Flags, args)
+}
 
 // Unordered reports whether Redis leaves the order of the reply's elements open.
 func (c *Command) Unordered() bool { return strings.Contains(c.Tips, "nondeterministic_output_order") }

@@ -63,3 +63,5 @@ func logOf(reply resp.Value) []string {
 	}
 	return lines
 }
+
+func isError(reply resp.Value) bool { return reply.Kind == resp.Error }

@@ -98,7 +98,10 @@ func (l *Library) Load(poll func() error) error {
 
 // Run is like Script.Run.
 func (f *Function) Run(in Invocation, reply *resp.Reply) error {
-	return f.library.state.run(f.Name, in, reply, f.callback, stringList(in.Keys), stringList(in.Args))
+	var keys, args vm.Table
+	keys.Refill(in.Keys)
+	args.Refill(in.Args)
+	return f.library.state.run(f.Name, in, reply, f.callback, &keys, &args)
 }
 
 func (l *Library) register(c vm.Call) int {

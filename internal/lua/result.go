@@ -24,9 +24,7 @@ func writeResult(reply *resp.Reply, result vm.Value, booleans bool) error {
 			return &Error{Reply: vm.ErrMemory.Error(), Abort: vm.ErrMemory}
 		}
 	}
-	if reply != nil {
-		(&converter{reply: reply, booleans: booleans}).write(result, 0)
-	}
+	(&converter{reply: reply, booleans: booleans}).write(result, 0)
 	return nil
 }
 

@@ -58,32 +58,34 @@ type Script struct {
 	chunk  vm.Chunk
 }
 
-// Compile compiles plain Lua, which messages will call by the given name. The error is a *syntax.Error.
-func Compile(name, source string) (*Script, error) {
-	chunk, err := vm.Compile("@"+name, source)
-	if err != nil {
-		return nil, err
-	}
-	return &Script{SHA: digest(source), Source: source, Flags: Undeclared, chunk: chunk}, nil
-}
-
-// Run runs the script and writes its result to reply, if that is not nil. If it returns
-// an error, which is an *Error, it has written nothing.
+// Run runs the script and writes its result to reply. If it returns an error, which is an
+// *Error, it has written nothing.
 func (s *Script) Run(in Invocation, reply *resp.Reply) error {
-	state := evalStates.Get().(*state)
-	machine := state.machine
-	machine.SetGlobal("KEYS", stringList(in.Keys))
-	machine.SetGlobal("ARGV", stringList(in.Args))
-	for name, value := range in.Globals {
-		machine.SetGlobal(name, value)
-	}
-	err := state.run(s.SHA, in, reply, machine.Load(s.chunk))
-	for name := range in.Globals {
-		machine.SetGlobal(name, vm.Nil)
-	}
-	evalStates.Put(state)
+	e := evaluators.Get().(*evaluator)
+	e.keys.Refill(in.Keys)
+	e.args.Refill(in.Args)
+	e.main = *e.machine.Load(s.chunk)
+	err := e.run(s.SHA, in, reply, &e.main)
+	evaluators.Put(e)
 	return err
 }
+
+// evaluator runs scripts. All that one can reach in it is read-only or made afresh for the
+// next, so none can keep anything there.
+type evaluator struct {
+	*state
+	keys, args vm.Table
+	main       vm.Function
+}
+
+var evaluators = sync.Pool{New: func() any {
+	e := &evaluator{state: newState()}
+	globals := e.globals(true)
+	globals.SetField("KEYS", &e.keys)
+	globals.SetField("ARGV", &e.args)
+	e.machine.SetGlobals(globals)
+	return e
+}}
 
 func digest(text string) string {
 	sum := sha1.Sum([]byte(text))
@@ -140,6 +142,15 @@ func remember(script *Script) {
 func cutHeader(source string) (line, body string, ok bool) {
 	line, _, ok = strings.Cut(vm.UpToNUL(source), "\n")
 	return line, source[len(line):], ok
+}
+
+// Declared returns the flags in the shebang of an EVAL's body, or Undeclared if it has no valid one.
+func Declared(source string) Flags {
+	flags, _, err := cutShebang(source)
+	if err != nil {
+		return Undeclared
+	}
+	return flags
 }
 
 func cutShebang(source string) (flags Flags, body string, err error) {

@@ -4,7 +4,6 @@ package lua
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/minired/minired/internal/lua/cjson"
 	"github.com/minired/minired/internal/lua/cmsgpack"
@@ -29,21 +28,23 @@ type Host interface {
 type Invocation struct {
 	Host       Host
 	Keys, Args []string
-	// Memory, if not nil, carries over from the server's earlier runs.
+	// Memory carries over from the server's earlier runs.
 	Memory *Memory
-	// Globals are extra globals for a script. A *vm.Table may be shared by scripts that take turns.
-	Globals map[string]vm.Value
 }
 
 // Memory is the little that Redis lets one script leave to the next: the state of
 // math.random and the libraries' settings. The zero value is that of a new server.
 type Memory struct {
 	library stdlib.State
-	json    cjson.Settings
+	// Scripts share one set of cjson's settings, and functions another.
+	scriptJSON, functionJSON cjson.Settings
 }
 
-// ResetSettings forgets all but the state of math.random, as SCRIPT FLUSH does.
-func (m *Memory) ResetSettings() { m.json = cjson.Settings{} }
+// FlushScripts forgets what SCRIPT FLUSH does.
+func (m *Memory) FlushScripts() { m.scriptJSON = cjson.Settings{} }
+
+// FlushFunctions forgets what FUNCTION FLUSH does.
+func (m *Memory) FlushFunctions() { m.functionJSON = cjson.Settings{} }
 
 // Error is a script's failure, or an error that it returned.
 type Error struct {
@@ -72,19 +73,13 @@ func (e *Error) Unwrap() error { return e.Abort }
 type state struct {
 	machine *vm.Machine
 	memory  Memory
+	json    *cjson.Settings // in memory
 	host    Host
 	poll    func() error
 	args    []string
 	replies builder
 	reply   resp.Reply // into replies, in the protocol that the script chose
 }
-
-// evalStates are for scripts. Everything that a script can reach in them is read-only.
-var evalStates = sync.Pool{New: func() any {
-	s := newState()
-	s.machine.SetGlobals(s.globals(true))
-	return s
-}}
 
 func newState() *state {
 	s := &state{machine: vm.New()}
@@ -96,7 +91,11 @@ func newState() *state {
 func (s *state) globals(forEval bool) *vm.Table {
 	globals := &vm.Table{Meta: strictMetatable}
 	stdlib.Open(s.machine, globals, &s.memory.library)
-	globals.SetField("cjson", cjson.New(&s.memory.json))
+	s.json = &s.memory.functionJSON
+	if forEval {
+		s.json = &s.memory.scriptJSON
+	}
+	globals.SetField("cjson", cjson.New(s.json))
 	globals.SetField("cmsgpack", cmsgpack.New())
 	globals.SetField("redis", s.redisTable(forEval))
 	return globals.Freeze()
@@ -112,19 +111,14 @@ var strictMetatable = vm.Library{"__index": func(c vm.Call) int {
 	return 0
 }}.AddTo(&vm.Table{}).Freeze()
 
-// run calls a function and writes its result to reply, if that is not nil.
+// run calls a function and writes its result to reply.
 func (s *state) run(name string, in Invocation, reply *resp.Reply, function vm.Value, args ...vm.Value) error {
-	s.host, s.reply.RESP3, s.memory = in.Host, false, Memory{}
-	if in.Memory != nil {
-		s.memory = *in.Memory
-	}
-	if s.memory.json == (cjson.Settings{}) {
-		s.memory.json = cjson.Defaults()
+	s.host, s.reply.RESP3, s.memory = in.Host, false, *in.Memory
+	if *s.json == (cjson.Settings{}) {
+		*s.json = cjson.Defaults()
 	}
 	results, failure := s.machine.Run(s.poll, function, args...)
-	if s.host = nil; in.Memory != nil {
-		*in.Memory = s.memory
-	}
+	s.host, *in.Memory = nil, s.memory
 	switch {
 	case failure != nil:
 		return &Error{Reply: errorReply(failure), Chunk: failure.Chunk, Line: failure.Line, Abort: failure.Abort, script: name}
@@ -146,12 +140,4 @@ func errorReply(failure *vm.Error) string {
 		return vm.UpToNUL(text)
 	}
 	return "ERR unknown error"
-}
-
-func stringList(texts []string) *vm.Table {
-	values := make([]vm.Value, len(texts))
-	for i, text := range texts {
-		values[i] = vm.String(text)
-	}
-	return vm.NewList(values)
 }

@@ -160,7 +160,7 @@ func structUnpack(c vm.Call) int {
 	if offset == -1 {
 		c.BadArg(3, "offset must be 1 or greater")
 	}
-	if offset < 0 || offset > len(data) {
+	if (offset < 0 || offset > len(data)) && vm.UpToNUL(c.Text(1)) != "" {
 		c.BadArg(2, "data string too short")
 	}
 	take := func(size int) string {

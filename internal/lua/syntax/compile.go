@@ -143,6 +143,11 @@ func (p *parser) link(proto *lua.FunctionProto, helper func(Helper, string) *lua
 		}
 		proto.DbgSourcePositions[pc] = line
 	}
+	for pc, instruction := range proto.Code {
+		if opcode(instruction) == lua.OP_GETTABLEKS { // the same, but it allocates a copy of its key
+			proto.Code[pc] ^= uint32(lua.OP_GETTABLEKS^lua.OP_GETTABLE) << opcodeShift
+		}
+	}
 	for i, constant := range proto.Constants {
 		text, _ := constant.(lua.LString)
 		if name, ok := strings.CutPrefix(string(text), helperMark); ok {
@@ -154,7 +159,10 @@ func (p *parser) link(proto *lua.FunctionProto, helper func(Helper, string) *lua
 	}
 }
 
+const opcodeShift = 26
+
+func opcode(instruction uint32) int { return int(instruction >> opcodeShift) }
+
 func isJump(instruction uint32) bool {
-	opcode := int(instruction >> 26)
-	return opcode == lua.OP_JMP || opcode == lua.OP_FORLOOP
+	return opcode(instruction) == lua.OP_JMP || opcode(instruction) == lua.OP_FORLOOP
 }

@@ -47,6 +47,9 @@ func (l *lexer) fail(message, near string) {
 }
 
 func nearText(near string) string {
+	if near == "char(0)" { // which Lua takes for no token
+		return ""
+	}
 	near, _, _ = strings.Cut(near, "\x00")
 	return " near '" + near + "'"
 }

@@ -85,7 +85,7 @@ func (m *Machine) start(co *Coroutine) {
 	m.coroutines[co], co.machine = struct{}{}, m
 	co.next, co.stop = iter.Pull(func(yield func(struct{}) bool) {
 		co.yield = yield
-		co.passed, co.failure = m.attempt(co.Body, co.passed)
+		co.passed, co.failure = m.attempt(nil, co.Body, co.passed)
 	})
 }
 

@@ -28,6 +28,7 @@ type Machine struct {
 	shared  *lua.Global
 	globals *Table
 	idle    []*lua.LState
+	results []Value // of the last run
 
 	stacks     []*lua.LState // of the pcalls in progress in the running coroutine, outermost first
 	native     int
@@ -65,12 +66,6 @@ func (m *Machine) SetGlobals(globals *Table) {
 	}
 }
 
-// SetGlobal sets one global, or removes it if the value is Nil.
-func (m *Machine) SetGlobal(name string, value Value) {
-	m.globals.SetField(name, value)
-	m.shared.Global.RawSetString(name, value)
-}
-
 // Chunk is compiled code, which any number of machines may run at once.
 type Chunk struct{ proto *lua.FunctionProto }
 
@@ -87,11 +82,14 @@ func (m *Machine) Load(chunk Chunk) *Function {
 }
 
 // Run calls a function from outside Lua. It calls poll every PollInterval steps, and
-// aborts with any error from it.
+// aborts with any error from it. The results are valid until the next run.
 func (m *Machine) Run(poll func() error, function Value, args ...Value) ([]Value, *Error) {
 	m.meter.start(poll)
 	defer m.finish()
-	return m.attempt(function, args)
+	clear(m.results)
+	results, failure := m.attempt(m.results[:0], function, args)
+	m.results = results
+	return results, failure
 }
 
 func (m *Machine) finish() {
@@ -103,7 +101,7 @@ func (m *Machine) finish() {
 
 // Protect calls a function as pcall does.
 func (m *Machine) Protect(function Value, args ...Value) ([]Value, *Error) {
-	results, failure := m.attempt(function, args)
+	results, failure := m.attempt(nil, function, args)
 	if failure != nil && failure.Abort != nil {
 		panic(failure)
 	}
@@ -112,7 +110,7 @@ func (m *Machine) Protect(function Value, args ...Value) ([]Value, *Error) {
 
 // attempt calls a function on a stack of its own, which an error discards. gopher-lua's way
 // of unwinding a stack would detach the caller's closures from their locals.
-func (m *Machine) attempt(function Value, args []Value) (results []Value, failure *Error) {
+func (m *Machine) attempt(buffer []Value, function Value, args []Value) (results []Value, failure *Error) {
 	stack := m.takeStack()
 	depth, native := len(m.stacks), m.native
 	m.stacks = append(m.stacks, stack)
@@ -128,7 +126,10 @@ func (m *Machine) attempt(function Value, args []Value) (results []Value, failur
 		stack.Push(arg)
 	}
 	stack.Call(len(args)+1, lua.MultRet)
-	results = Call{stack, m}.Args(1)
+	results = slices.Grow(buffer, stack.GetTop())
+	for n := range stack.GetTop() {
+		results = append(results, stack.Get(n+1))
+	}
 	stack.SetTop(0)
 	if len(m.idle) < idleStacks {
 		m.idle = append(m.idle, stack)

@@ -26,6 +26,19 @@ func NewRecord(name string, value Value) *Table {
 	return &Table{hash: hashPart{slots: []slot{{key: String(name), value: value}}}}
 }
 
+// Refill makes the table a new list of strings, in the memory of its old array if that is small.
+func (t *Table) Refill(texts []string) {
+	const reused = 64
+	array := t.array
+	if clear(array); cap(array) < len(texts) || cap(array) > reused {
+		array = make([]Value, len(texts))
+	}
+	*t = Table{array: array[:len(texts)]}
+	for i, text := range texts {
+		t.array[i] = String(text)
+	}
+}
+
 func (t *Table) String() string { return fmt.Sprintf("table: %p", t) }
 
 // Type implements Value.
