@@ -47,6 +47,7 @@ type outcome int
 const (
 	solved     outcome = iota
 	unfinished         // finally.lua fails
+	waited             // finally.lua holds, but the learner moved the clock
 	unsafe             // always.lua fails after some step
 	raced              // a check fails if the interruption comes at some point
 )
@@ -67,7 +68,7 @@ func (e *exercise) judge(ctx context.Context, open func() server, attempt []tran
 		return result
 	}
 	if slices.ContainsFunc(attempt, movesClock) && !slices.ContainsFunc(e.solution, movesClock) {
-		return verdict{outcome: unfinished, why: "you moved the clock, which a program cannot do; @reset starts again"}
+		return verdict{outcome: waited, why: "you moved the clock, which a program cannot do; @reset starts again"}
 	}
 	// The latest place makes the most telling story: all that the learner read was true when they read it.
 	for before := len(attempt) - 1; before >= 0 && e.interruption != nil; before-- {

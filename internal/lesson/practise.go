@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"github.com/minired/minired/internal/transcript"
 )
 
-const exerciseGuide = "Type commands, or: hint, solution, skip, @reset. Enter alone says what is missing."
+const exerciseGuide = "Type commands, or hint, solution, skip or @reset. Enter tells what is missing."
 
 // exerciseWord returns the word for the exercise that a line is, or "". Like the shell's marks, it may have an @.
 func exerciseWord(line string) string {
@@ -110,6 +111,8 @@ func (p *practice) try(line string) bool {
 		p.played = slices.Concat(p.setup, attempt)
 		p.print("\n" + p.paint(sandbox.Green, "✓ Solved"+p.praise()+"."))
 		return true
+	case waited:
+		p.print(p.paint(sandbox.Yellow, "That does not count: "+result.why+"."))
 	case unsafe:
 		p.print("\n" + p.paint(sandbox.Red, "✗ If you stopped here: "+result.why+"."))
 		p.beginAgain()
@@ -140,7 +143,12 @@ func (p *practice) showRace(attempt []transcript.Step, race verdict) {
 				p.play(byOther(other))
 			}
 		}
-		p.play(step)
+		// A mistyped command is no part of the story.
+		if step.Client = cmp.Or(step.Client, "you"); step.Reply != nil && step.Reply.Form == transcript.Error {
+			p.perform(step)
+		} else {
+			p.play(step)
+		}
 	}
 	p.print("\n" + p.paint(sandbox.Red, "✗ "+race.why))
 	p.pause()

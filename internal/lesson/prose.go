@@ -1,8 +1,11 @@
 package lesson
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
+
+	"github.com/rivo/uniseg"
 
 	"github.com/minired/minired/internal/sandbox"
 )
@@ -13,7 +16,19 @@ const (
 	widestProse = 80
 )
 
-var listItem = regexp.MustCompile(`^(?:[-*•]|\d{1,2}[.)]) `)
+var (
+	listItem  = regexp.MustCompile(`^(?:[-*•]|\d{1,2}[.)]) `)
+	colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+)
+
+// rowsOf counts a line that is wider than the screen as several.
+func (t *teacher) rowsOf(text string) (rows int) {
+	columns := cmp.Or(t.terminal.Style().Width, widestProse)
+	for line := range strings.Lines(colorCode.ReplaceAllString(text, "")) {
+		rows += 1 + max(uniseg.StringWidth(line)-1, 0)/columns
+	}
+	return rows
+}
 
 func (t *teacher) wrap(text string) string {
 	style := t.terminal.Style()

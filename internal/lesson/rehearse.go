@@ -20,6 +20,11 @@ func (l *Lesson) rehearse(ctx context.Context) error {
 	if err := l.replay(ctx, "none"); err != nil {
 		return err
 	}
+	for _, session := range l.sessions() {
+		if err := findFailure(ctx, l.file, session.Steps); err != nil {
+			return err
+		}
+	}
 	for _, part := range l.parts {
 		var err error
 		switch {
@@ -28,7 +33,7 @@ func (l *Lesson) rehearse(ctx context.Context) error {
 				err = mistake(l.file, part.proof.line, "%v", err)
 			}
 		case part.exercise != nil:
-			err = part.exercise.rehearse(ctx, l.file, newSandbox)
+			err = part.exercise.rehearse(ctx, l.file)
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -36,6 +41,25 @@ func (l *Lesson) rehearse(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// findFailure looks for an error reply that the lesson does not show, which a replay lets pass.
+func findFailure(ctx context.Context, file string, steps []transcript.Step) error {
+	on := newSandbox()
+	defer on.close()
+	for _, step := range steps {
+		if err := failure(file, step, on.play(ctx, step)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func failure(file string, step transcript.Step, reply transcript.Reply) error {
+	if reply.Form == transcript.Error && step.Reply == nil {
+		return mistake(file, step.Line, "the command fails; if it is meant to, write its reply below it: %s", reply)
 	}
 	return nil
 }
@@ -89,16 +113,11 @@ func (l *Lesson) sessions() (sessions []transcript.Session) {
 }
 
 // rehearse sees that the exercise is not solved at the start, and is by its solution.
-func (e *exercise) rehearse(ctx context.Context, file string, open func() server) error {
+func (e *exercise) rehearse(ctx context.Context, file string) error {
 	ctx, cancel := context.WithTimeout(ctx, judgingTime)
 	defer cancel()
-	on := open()
+	on := e.prepare(ctx, newSandbox)
 	defer on.close()
-	for _, step := range e.setup {
-		if reply := on.play(ctx, step); reply.Form == transcript.Error && step.Reply == nil {
-			return mistake(file, step.Line, "the command fails: %s", reply)
-		}
-	}
 	if start := e.always.run(ctx, on, false, unsafe); start.broken != nil {
 		return start.broken
 	} else if start.outcome != solved {
@@ -110,13 +129,14 @@ func (e *exercise) rehearse(ctx context.Context, file string, open func() server
 		return mistake(file, e.finally.line, "finally.lua holds before any command, so there is nothing to solve")
 	}
 	for _, step := range e.interruption {
-		if reply := on.play(ctx, byOther(step)); reply.Form == transcript.Error && step.Reply == nil {
-			return mistake(file, step.Line, "the command fails: %s", reply)
+		reply := on.play(ctx, byOther(step))
+		if err := failure(file, step, reply); err != nil {
+			return err
 		} else if departs(step, reply) {
 			return mistake(file, step.Line, "straight after the setup, the reply is %s", strings.ReplaceAll(reply.String(), "\n", " "))
 		}
 	}
-	switch result := e.judge(ctx, open, e.solution); {
+	switch result := e.judge(ctx, newSandbox, e.solution); {
 	case result.broken != nil:
 		return result.broken
 	case result.outcome == raced:

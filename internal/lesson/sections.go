@@ -22,7 +22,7 @@ var (
 	// A marker that was mistyped, or given long dashes by an editor, would pass for text or for a Lua comment.
 	looseMarker = regexp.MustCompile(`(?i)^(?:--+|[–—]+)\s*(` + strings.ReplaceAll(strings.Join(allKinds, "|"), ".", `\.`) +
 		`)(?:\s+(.*?)\s*(?:--+|[–—]+)|\s*[-–—]*)$`)
-	openMarker = regexp.MustCompile(`(?i)^--\s*(article|verify)\s+(\S+)(?:\s+-)?$`)
+	openMarker = regexp.MustCompile(`(?i)^--\s*(article|verify)\s+(\S+(?:\s+through\s.+?)?)(?:\s+-)?$`)
 
 	invisibles = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u00a0", " ")
 )

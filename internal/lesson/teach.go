@@ -56,7 +56,7 @@ func (l *Lesson) Teach(ctx context.Context, terminal Terminal) (Progress, error)
 	defer t.session.Close()
 	t.show(t.paint(sandbox.Bold, l.Title) + t.prose(l.problem))
 	if t.typing() {
-		t.show(t.paint(sandbox.Dim, "At any pause you can try commands of your own; @keys draws the data, and Ctrl-D leaves.") + "\n")
+		t.show(t.paint(sandbox.Dim, "At any pause, try commands of your own. @keys draws the data; Ctrl-D leaves.") + "\n")
 	}
 	var progress Progress
 	for i, part := range l.parts {
@@ -91,7 +91,7 @@ func (t *teacher) print(text string) {
 	}
 	if t.err == nil && text != "" {
 		t.spaced = text == "\n" || strings.HasSuffix(text, "\n\n")
-		t.unread += strings.Count(text, "\n")
+		t.unread += t.rowsOf(text)
 		_, t.err = io.WriteString(t.terminal, text)
 	}
 }
@@ -99,7 +99,7 @@ func (t *teacher) print(text string) {
 // show pauses first if the text would push something unread off the screen.
 func (t *teacher) show(text string) {
 	const promptRows = 3 // with its hint, and a row to spare
-	if t.unread+strings.Count(text, "\n") > t.terminal.Rows()-promptRows {
+	if t.unread+t.rowsOf(text) > t.terminal.Rows()-promptRows {
 		t.pause()
 	}
 	t.print(text)
