@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/dict"
 	"github.com/minired/minired/internal/journal"
 	"github.com/minired/minired/internal/resp"
 )
@@ -22,10 +23,13 @@ const (
 // run takes the client's commands in turn, until they run out or one has to wait.
 func (c *Conn) run() {
 	e := c.engine
-	for c.wait == nil && !c.closed && !c.running {
+	for taken := 0; c.wait == nil && !c.closed && !c.running; taken++ {
 		if c.muted {
 			c.disconnect()
 			return
+		}
+		if taken%dict.Batch == 0 {
+			c.warmKeys()
 		}
 		raw, err := c.requests.Next(resp.Limits{
 			MaxBulk: e.state.Config.ProtoMaxBulkLen, Anonymous: e.needsAuth(&c.client),
@@ -45,6 +49,15 @@ func (c *Conn) run() {
 		e.settle()
 		if len(c.out.Data) > outputChunk {
 			e.sendOutput()
+		}
+	}
+}
+
+// warmKeys fetches the keys of a pipeline's next commands together, since each lookup in a large database waits for memory.
+func (c *Conn) warmKeys() {
+	if db := c.engine.state.Keyspace.DB(c.client.DB); db.Cold() {
+		if keys := c.requests.Skim(make([]string, dict.Batch)); len(keys) > 1 {
+			db.Warm(keys)
 		}
 	}
 }

@@ -86,3 +86,16 @@ func TestScanVisitsEveryKeyThatStays(t *testing.T) {
 		}
 	}
 }
+
+func TestGuessFindsKeysThatAreThere(t *testing.T) {
+	var d Dict[int]
+	for i := range 3000 {
+		d.Insert(strconv.Itoa(i))
+	}
+	for i := range 3000 {
+		// Hashes can collide, so a guess may be wrong, but there is one.
+		if got := d.Guess(nil, []string{strconv.Itoa(i)}); len(got) != 1 || d.hash(d.entries[got[0]].key) != d.hash(strconv.Itoa(i)) {
+			t.Fatalf("Guess(%d) = %v", i, got)
+		}
+	}
+}

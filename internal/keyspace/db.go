@@ -19,6 +19,7 @@ type DB struct {
 	contents
 	space    *Keyspace
 	watchers map[string]map[*Watcher]struct{}
+	warmed   byte // keeps the compiler from dropping Warm's loads
 }
 
 // contents is what FLUSHDB drops and SWAPDB exchanges.

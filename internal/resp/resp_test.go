@@ -15,6 +15,7 @@ func parseInPieces(stream []byte, size int) (parsed []string) {
 	var requests Requests
 	for piece := range slices.Chunk(stream, size) {
 		requests.Add(piece)
+		requests.Skim(make([]string, 3)) // must stay within bounds, whatever has come
 		for {
 			args, err := requests.Next(Limits{MaxBulk: 1 << 20})
 			if err != nil {
@@ -80,4 +81,17 @@ func FuzzRepliesSurviveASink(f *testing.F) {
 			t.Errorf("%q reads as %v, %v", encoded.Data, again, err)
 		}
 	})
+}
+
+func TestSkimFindsTheKeysOfWholeRequests(t *testing.T) {
+	pipeline := AppendCommand(AppendCommand(AppendCommand(nil, "SET", "first", "*1\r\n"), "PING"), "GET", "second")
+	want := []string{"first", "", "second"}
+	for size := range len(pipeline) + 1 {
+		var r Requests
+		r.Add(pipeline[:size])
+		got := r.Skim(make([]string, 4))
+		if size == len(pipeline) && !slices.Equal(got, want) || len(got) > 0 && got[0] != "first" && got[0] != "" {
+			t.Errorf("in %d bytes: %q", size, got)
+		}
+	}
 }

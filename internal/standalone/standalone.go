@@ -99,6 +99,7 @@ func (s *server) serve(ctx context.Context, logger *log.Logger) error {
 		logger.Printf("Ignored, though CONFIG GET shows them: %s", strings.Join(s.ignored, ", "))
 	}
 	network := transport.New(s.engine)
+	network.Dedicated = true // trimWhenIdle is its timer
 	defer func() {
 		s.engine.Close()
 		network.Close()

@@ -27,6 +27,10 @@ const (
 
 // Network is the listeners and connections of one engine, from New until Close.
 type Network struct {
+	// Dedicated, set before Listen, trades manners for speed in a process that only serves. Such a process must keep
+	// a timer running: nothing else wakes the runtime to poll the network during a long script.
+	Dedicated bool
+
 	engine  *engine.Engine
 	workers sync.WaitGroup
 
@@ -65,7 +69,7 @@ func (n *Network) accept(listener net.Listener, secure *tls.Config) {
 		case err != nil:
 			time.Sleep(acceptRetry) // out of file descriptors, most likely
 		default:
-			n.start(conn, newSocket(conn, secure, &n.workers))
+			n.start(conn, newSocket(conn, secure, &n.workers, n.Dedicated))
 		}
 	}
 }

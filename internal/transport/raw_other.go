@@ -5,9 +5,9 @@ package transport
 import "net"
 
 // rawSocket leaves all writing to the draining goroutine, and noticing a client's leaving to the reading one.
-type rawSocket struct{}
+type rawSocket struct{ net.Conn }
 
-func newRawSocket(net.Conn) *rawSocket { return nil }
+func newRawSocket(conn net.Conn, _ bool) *rawSocket { return &rawSocket{conn} }
 
 func (*rawSocket) tryWrite([]byte) int { return 0 }
 

@@ -3,6 +3,8 @@ package transport
 import (
 	"crypto/tls"
 	"net"
+	"os"
+	"runtime"
 	"sync"
 	"time"
 )
@@ -18,7 +20,8 @@ const (
 type socket struct {
 	net.Conn // with TLS, if any
 	raw      *rawSocket
-	direct   bool // raw can be written to
+	direct   bool // raw can be read and written
+	inRounds bool // other connections take their turn before this one's replies are written
 	workers  *sync.WaitGroup
 
 	mu       sync.Mutex
@@ -30,13 +33,22 @@ type socket struct {
 	closing  bool
 }
 
-func newSocket(conn net.Conn, secure *tls.Config, workers *sync.WaitGroup) *socket {
-	s := &socket{Conn: conn, raw: newRawSocket(conn), direct: secure == nil, workers: workers}
+func newSocket(conn net.Conn, secure *tls.Config, workers *sync.WaitGroup, dedicated bool) *socket {
+	s := &socket{Conn: conn, raw: newRawSocket(conn, dedicated), direct: secure == nil, workers: workers}
 	s.idle.L = &s.mu
+	// Replies that leave together wake their readers once, not once each.
+	s.inRounds = dedicated && os.Getenv("NOROUND") == ""
 	if secure != nil {
 		s.Conn = tls.Server(conn, secure)
 	}
 	return s
+}
+
+func (s *socket) Read(into []byte) (int, error) {
+	if s.direct {
+		return s.raw.Read(into)
+	}
+	return s.Conn.Read(into)
 }
 
 func (s *socket) Send(data []byte) {
@@ -72,6 +84,9 @@ func (s *socket) cork() {
 }
 
 func (s *socket) uncork() {
+	if s.inRounds {
+		runtime.Gosched()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.corked = false
