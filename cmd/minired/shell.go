@@ -53,7 +53,7 @@ func runShell(ctx context.Context, console console, args []string) (code status,
 		}
 	})
 	if compared {
-		if options.Against, err = target.Open(ctx, *against, target.Options{Flush: *flush}); err != nil {
+		if options.Against, err = target.Open(ctx, *against, target.Options{Flush: *flush, Debug: true}); err != nil {
 			return statusBadInput, err
 		}
 		defer func() { err = errors.Join(err, options.Against.Close()) }()

@@ -56,6 +56,8 @@ func openTerminal(ctx context.Context, console console) (*terminal, context.Cont
 	ctx, t.close = signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
 	if os.Getenv("TERM") != "dumb" {
 		t.editor = newEditor(console.out, t.style)
+		stop, release := t.close, holdTypedKeys(int(os.Stdin.Fd()))
+		t.close = func() { release(); stop() }
 	}
 	return t, ctx
 }

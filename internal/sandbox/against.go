@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/minired/minired/internal/replay"
+	"github.com/minired/minired/internal/resp"
 	"github.com/minired/minired/internal/transcript"
 )
 
@@ -15,9 +16,18 @@ func (s *Session) echo(ctx context.Context, events []event, idle bool) (echoes [
 	if s.mirror == nil {
 		return make([]replay.Echo, len(events)), nil, nil
 	}
-	steps := stepsOf([]record{{events: events}})
-	for i := range steps {
-		steps[i].Line = s.turn
+	echoes = make([]replay.Echo, len(events))
+	if isCommand(events[0].Args, "monitor") {
+		echoes[0].Skipped = "its lines hold each server's own times and addresses"
+		return echoes, nil, nil
+	}
+	var steps []transcript.Step
+	var places []int
+	for i, e := range events {
+		if fromMonitor := e.Action == transcript.Receive && e.answers == nil && e.value.Kind == resp.Status; !fromMonitor {
+			e.Line = s.turn
+			steps, places = append(steps, e.Step), append(places, i)
+		}
 	}
 	if wait := steps[0].Wait; idle {
 		steps[0].Wait = 0 // that time has passed there too
@@ -27,10 +37,11 @@ func (s *Session) echo(ctx context.Context, events []event, idle bool) (echoes [
 		}
 		steps[0].Wait, s.mirrored = wait+settleTime, s.mirrored.Add(wait)
 	}
-	if echoes, more, err = s.mirror.Play(ctx, steps, replyLag); err != nil {
-		return make([]replay.Echo, len(events)), nil, err
+	played, more, err := s.mirror.Play(ctx, steps, replyLag)
+	for i, echo := range played {
+		echoes[places[i]] = echo
 	}
-	return echoes, more, nil
+	return echoes, more, err
 }
 
 // replyLag is how much later than minired the real server may get a command, on a busy machine or over a network.

@@ -64,7 +64,7 @@ func (s *Session) Hint(line string) string {
 		if !fits && d.partial != "" { // it may be half of a keyword
 			rest, _ = remainder(command, args[:max(len(args)-1, 0)])
 		}
-		switch hint = syntax.Format(rest); {
+		switch hint = formatRest(rest); {
 		case command.Subcommands != nil:
 			hint = strings.Join(subcommandNames(command), "|")
 		case len(args) == 0:
@@ -72,6 +72,18 @@ func (s *Session) Hint(line string) string {
 		}
 	}
 	return s.Style.aside(hintPiece.FindAllString(hint, -1), hintRows)
+}
+
+// formatRest writes "[key ...]" where the table's notation has "[key [key ...]]".
+func formatRest(args []syntax.Arg) string {
+	parts := make([]string, len(args))
+	for i, arg := range args {
+		if parts[i] = arg.String(); arg.Optional && arg.Multiple && (arg.Token == "" || arg.MultipleToken) {
+			arg.Optional, arg.Multiple, arg.MultipleToken = false, false, false
+			parts[i] = "[" + arg.String() + " ...]"
+		}
+	}
+	return strings.Join(parts, " ")
 }
 
 // hintPiece ends where a hint may be broken.

@@ -130,11 +130,18 @@ func (s *Session) clockState() string {
 func (s *Session) markDisconnect(ctx context.Context, m markLine) {
 	name := m.client
 	if m.operand != "" {
-		name, _, _ = transcript.CutPrompt(strings.TrimSuffix(m.operand, ">") + ">")
+		name = strings.TrimSuffix(m.operand, ">")
+	}
+	if name == unnamed {
+		name = ""
 	}
 	c := s.stage.find(name)
-	if c == nil || name == "" && m.operand != "" && transcript.ClientName(m.operand) == m.operand {
-		s.refuse("That client is not connected. " + didYouMean(nearest(m.operand, s.clientNames()), "A client connects with its first command."))
+	if c == nil {
+		others := "A client connects with its first command."
+		if names := s.clientNames(); len(names) > 0 {
+			others = "These are: " + listed(names) + "."
+		}
+		s.refuse("That client is not connected. " + others)
 		return
 	}
 	s.say("")

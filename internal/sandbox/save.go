@@ -52,10 +52,10 @@ func (s *Session) markSave(ctx context.Context, m markLine) {
 		s.confirm("Saved " + counted(script.commands, "command") + ". To run them again: minired replay " + word(m.operand))
 	}
 	if script.leftOut > 0 {
-		s.advise("Left out, since minired and real Redis cannot agree on it: " + counted(script.leftOut, "command") + ".")
+		s.advise(fmt.Sprintf("Commands left out, as the two servers would not run them alike: %d.", script.leftOut))
 	}
 	if script.opened > 0 {
-		s.advise("Left open, since it depends on chance, timing or the server: the reply to " + counted(script.opened, "step") + ".")
+		s.advise(fmt.Sprintf("Replies left open, as chance, timing or the server decides them: %d.", script.opened))
 	}
 	if script.cutAt != "" {
 		s.advise("The transcript ends before " + clip(script.cutAt, 60) + ": what happens there depends on chance or timing.")
@@ -96,10 +96,10 @@ func (s *Session) writeFile(name, text string) error {
 }
 
 func (s *Session) script(ctx context.Context) (script script) {
-	history := s.withoutNeedlessIdling(ctx, s.history)
-	history, script.ending, script.leftOut = withoutUnreplayable(history)
+	history, ending, leftOut := withoutUnreplayable(s.history)
+	script.ending, script.leftOut = ending, leftOut
 	asItWas := rehearsal{seed: s.Seed, start: s.Start}
-	history = asItWas.play(ctx, history)
+	history = asItWas.play(ctx, s.withoutNeedlessIdling(ctx, asItWas.play(ctx, history)))
 	if slices.ContainsFunc(history, func(r record) bool { return r.events[0].onEdge }) {
 		for _, record := range history {
 			if record.events[0].onEdge {
@@ -160,6 +160,10 @@ func (s *script) add(step transcript.Step, e event) {
 			step.Comment += "In the shell: " + clip(came, 100) + "\n"
 		}
 	}
+	if last := len(s.steps) - 1; last >= 0 && step.Action == transcript.Advance && s.steps[last].Action == transcript.Advance && step.Comment == "" {
+		s.steps[last].Wait += step.Wait
+		return
+	}
 	// A command that only timed out reads better, and replays more surely, as redis-cli shows it.
 	if n := len(s.steps); n >= 2 && step.Action == transcript.Receive && step.Reply.Form == transcript.Nil {
 		command, wait := &s.steps[n-2], &s.steps[n-1]
@@ -174,13 +178,14 @@ func (s *script) add(step transcript.Step, e event) {
 	s.steps = append(s.steps, step)
 }
 
-// withoutUnreplayable turns into remarks the commands that only one of the two servers would run.
+// withoutUnreplayable turns into remarks the commands that the two servers would not run alike.
+// MONITOR is one, because it would also show the questions that a replay asks.
 func withoutUnreplayable(history []record) (kept []record, remark string, leftOut int) {
 	connected := map[string]bool{}
 	for _, record := range history {
 		step := record.events[0].Step
 		switch {
-		case record.lacked || isCommand(step.Args, "debug", "minired"):
+		case record.lacked || isCommand(step.Args, "debug", "minired", "monitor"):
 			remark += step.Comment + "Left out: " + step.Heading() + "\n"
 			leftOut++
 		case step.Action == transcript.Disconnect && !connected[step.Client]:

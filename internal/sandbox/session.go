@@ -205,7 +205,7 @@ func (c *client) waysOut() string {
 		other = "another"
 	}
 	return "Start a line with a name to act as another client, as in " + other + "> PING. " +
-		strings.TrimSpace("@disconnect "+c.name) + " ends the wait."
+		"To end the wait, type " + strings.TrimSpace("@disconnect "+c.name) + "."
 }
 
 // run performs a step, records it, and shows what came of it. It returns no event if the step did not stand.
