@@ -44,7 +44,7 @@ func Default() Config {
 		ClientQueryBufferLimit: 1 << 30,
 		BusyReplyThreshold:     5000,
 		PubSubOutputLimit:      32 << 20,
-		MaxClients:             10000,
+		MaxClients:             100_000,
 		SlowlogThreshold:       10000,
 		LatencyTracking:        true,
 	}

@@ -57,7 +57,7 @@ func honouredSettings() []*Setting {
 			then(func(c *Config, value string) {
 				c.NormalOutputLimit, c.PubSubOutputLimit = integerOf(words(value)[1]), integerOf(words(value)[9])
 			}).does("How much unread output cuts a client off. The soft limits are only stored."),
-		number("maxclients", func(c *Config) *int64 { return &c.MaxClients }, integer(1, math.MaxUint32)).does("How many connections are let in."),
+		number("maxclients", func(c *Config) *int64 { return &c.MaxClients }, integer(1, math.MaxUint32)).does("How many connections are let in. Redis's default is 10,000."),
 		text("maxmemory", "0", memory(0, math.MaxUint64)).then(func(c *Config, value string) { c.MaxMemory = integerOf(value) }).
 			does("Above this `used_memory`, commands that add data are refused."),
 		text("maxmemory-policy", "noeviction", oneOf("volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm",
