@@ -93,6 +93,17 @@ func writeBoth(pipeline func(*redis.Client) redis.Pipeliner) map[string]Func {
 	})}
 }
 
+// timed fails if the times before and after its one command are as wanted.
+func timed(wanted func(began, ended time.Time) bool) Func {
+	return with(func(ctx context.Context, rdb *redis.Client) error {
+		began := time.Now()
+		if rdb.Ping(ctx); wanted(began, time.Now()) {
+			return errors.New("found the times")
+		}
+		return nil
+	})
+}
+
 var verdictCases = map[string]struct {
 	Scenario
 	says string
@@ -103,7 +114,15 @@ var verdictCases = map[string]struct {
 	"a lost reply": {Scenario{Actors: two(incr), Finally: counts(2), Retry: []string{"alice", "bob"}, Want: Violated}, "FAULT: the reply is lost"},
 	"a lock":       {Scenario{Actors: two(locked), Finally: counts(2)}, "Not varied: when a sleep"},
 	"an expiry":    {Scenario{Actors: two(locked), Finally: counts(2), Expire: true, Want: Violated}, "expired: lock"},
-	"a pipeline":   {Scenario{Actors: writeBoth((*redis.Client).Pipeline), Always: bothOrNeither, Want: Violated}, "Always: half written"},
+	"a late start": {Scenario{Actors: map[string]Func{
+		"a": with(func(ctx context.Context, rdb *redis.Client) error { return rdb.Set(ctx, "k", 1, time.Second).Err() }),
+		"b": timed(func(began, ended time.Time) bool { return began.Equal(ended) && began.Second() == 1 }),
+	}, Expire: true, Want: Violated}, "found the times"},
+	"an early start": {Scenario{Actors: map[string]Func{
+		"a": with(func(ctx context.Context, rdb *redis.Client) error { return rdb.Set(ctx, "k", 1, time.Second).Err() }),
+		"b": timed(time.Time.Before),
+	}, Expire: true, Want: Violated}, "found the times"},
+	"a pipeline": {Scenario{Actors: writeBoth((*redis.Client).Pipeline), Always: bothOrNeither, Want: Violated}, "Always: half written"},
 	"a crash": {Scenario{Actors: writeBoth((*redis.Client).Pipeline), Finally: bothOrNeither, Crash: []string{"writer"}, Want: Violated},
 		"FAULT: crashes"},
 	"MULTI": {Scenario{Actors: writeBoth((*redis.Client).TxPipeline), Always: bothOrNeither, Crash: []string{"writer"}},
@@ -120,6 +139,16 @@ var verdictCases = map[string]struct {
 			rdb.Ping(ctx)
 		}
 	})}, Want: Undecided}, "limit of 1000 steps"},
+	"a library that retries after a crash": {Scenario{Actors: two(with(func(ctx context.Context, rdb *redis.Client) error {
+		for range 64 {
+			done := make(chan error)
+			go func() { done <- rdb.Ping(ctx).Err() }()
+			if <-done == nil {
+				break
+			}
+		}
+		return nil
+	})), Crash: []string{"alice"}}, "holds"},
 	"goroutines in an actor": {Scenario{Actors: map[string]Func{"a": func(ctx context.Context, dial Dialer) error {
 		var group sync.WaitGroup
 		for range 2 {
@@ -147,6 +176,10 @@ func TestVerdicts(t *testing.T) {
 			result := Run(t, c.Scenario)
 			if !strings.Contains(result.Report, c.says) {
 				t.Errorf("the report lacks %q", c.says)
+			}
+			if pruned := c.Scenario; !pruned.Isolated {
+				pruned.Isolated = true
+				Run(t, pruned)
 			}
 			if result.Schedule == "" {
 				return

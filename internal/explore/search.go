@@ -173,10 +173,10 @@ func (s *search) descend(run Run, next branch, cost int) error {
 	for more := true; more; {
 		s.path = append(s.path, next.move)
 		picks, err := run.Do(next.move)
-		if err != nil {
+		// Though this outcome is pointless, the next may not be.
+		if s.queueNextPick(next, picks, cost); err != nil {
 			return err
 		}
-		s.queueNextPick(next, picks, cost)
 		at, isNew := s.arrive(run, next)
 		if !isNew {
 			return nil

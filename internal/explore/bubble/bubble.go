@@ -44,7 +44,9 @@ type Subject struct {
 
 	pulse        atomic.Uint64 // beats before each wait for the user's code
 	stuck        error
-	concurrent   bool // some actor has started goroutines
+	poolWaits    bool // some actor has waited for a connection of its client
+	points       map[point]bool
+	stacks       []byte
 	plays        int
 	firstTraffic uint64
 }
@@ -101,12 +103,20 @@ func (r *run) start() error {
 	r.Stage.Phase = story.Acting
 	for _, role := range r.Roles {
 		actor := &actor{Role: role}
-		r.actors = append(r.actors, actor)
-		r.running.Add(1)
-		go r.perform(actor)
-		r.rest() // one at a time, in case they share variables
+		// Where the clock can jump, it matters when an actor starts: a lock library notes the time before it asks.
+		if r.actors = append(r.actors, actor); !r.Expire {
+			r.launch(actor)
+		}
 	}
 	return r.settle()
+}
+
+// launch starts one actor at a time, in case they share variables.
+func (r *run) launch(a *actor) {
+	a.started, a.startedAt = true, time.Now().UnixNano()
+	r.running.Add(1)
+	go r.perform(a)
+	r.rest()
 }
 
 func (r *run) perform(a *actor) {

@@ -18,7 +18,8 @@ import (
 )
 
 // maxRefusals is how often an actor is told that its run is over before it is ended by force.
-const maxRefusals = 40
+// It leaves room for a library's own retries, which would hang if one of its goroutines were ended.
+const maxRefusals = 1000
 
 var address = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 6379}
 

@@ -1,6 +1,7 @@
 package bubble
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -39,9 +40,7 @@ func (s *Subject) inBubble(play func() error) error {
 	for seen := s.pulse.Load(); ; {
 		select {
 		case err := <-done:
-			// Emptying the pools costs more than most schedules do. A lone goroutine that waits for
-			// a connection waits for itself, and ends in an error.
-			if s.concurrent || err != nil {
+			if s.poolWaits {
 				emptyPools()
 			}
 			return err
@@ -74,11 +73,31 @@ func (s *Subject) host(play func() error, done chan<- error) {
 func (r *run) rest() {
 	r.pulse.Add(1)
 	synctest.Wait()
-	expected := r.goroutines
-	for _, a := range r.actors {
-		if !a.ended {
-			expected++
+}
+
+// point is how far an actor has come.
+type point struct {
+	actor, clockMoves int
+	shape             uint64
+}
+
+// maxPoints bounds what noticePoolWaits remembers.
+const maxPoints = 100_000
+
+// noticePoolWaits spares most searches emptyPools, which costs ten times what a schedule does.
+// It reads the goroutines' stacks whenever an actor has come to a new point.
+func (r *run) noticePoolWaits() {
+	if r.points == nil {
+		r.points, r.stacks = map[point]bool{}, make([]byte, 1<<20)
+	}
+	known := len(r.points)
+	for i, a := range r.actors {
+		if a.started && !r.poolWaits {
+			r.points[point{i, r.clockMoves, a.shape}] = true
 		}
 	}
-	r.concurrent = r.concurrent || runtime.NumGoroutine() > expected
+	if len(r.points) > known {
+		size := runtime.Stack(r.stacks, true)
+		r.poolWaits = size == len(r.stacks) || known > maxPoints || bytes.Contains(r.stacks[:size], []byte("Semaphore).Acquire"))
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -26,7 +25,7 @@ type run struct {
 	running sync.WaitGroup
 	stirred chan struct{} // an actor has sent something or ended
 
-	goroutines int  // in the process, before any actor started
+	clockMoves int
 	overtaken  bool // an actor could move while another slept
 
 	mu     sync.Mutex
@@ -39,6 +38,8 @@ type run struct {
 type actor struct {
 	Role
 	conns                   []*conn
+	started                 bool
+	startedAt               int64
 	ended, crashed, hasLost bool
 	err                     error
 	refusals                int
@@ -47,7 +48,7 @@ type actor struct {
 }
 
 func newRun(s *Subject) *run {
-	r := &run{Subject: s, stirred: make(chan struct{}, 1), goroutines: runtime.NumGoroutine()}
+	r := &run{Subject: s, stirred: make(chan struct{}, 1)}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	return r
 }
@@ -90,6 +91,7 @@ func (r *run) settle() error {
 		})
 		r.mu.Unlock()
 	}
+	r.noticePoolWaits()
 	if err := r.Stage.Trouble(); err != nil {
 		return err
 	}
@@ -107,7 +109,7 @@ func (r *run) Moves() []explore.Move {
 	var moves, faults []explore.Move
 	idle, asleep := false, false
 	for i, a := range r.actors {
-		ready := len(a.readyConns()) > 0
+		ready := len(a.readyConns()) > 0 || a.live() && !a.started
 		if idle = idle || a.live() && !ready; ready {
 			moves = append(moves, explore.Move{Kind: explore.Send, Actor: uint8(i)})
 		}
@@ -132,9 +134,12 @@ func (r *run) Moves() []explore.Move {
 
 func (r *run) Do(move explore.Move) (int, error) {
 	r.Stage.Load(move.Pick)
+	if err := r.launchFor(move); err != nil {
+		return r.Stage.Picks(), err
+	}
 	if move.Kind == explore.Wait || move.Kind == explore.Jump {
 		if err := r.passTime(move.Kind == explore.Jump); err != nil {
-			return 0, err
+			return r.Stage.Picks(), err
 		}
 	} else {
 		r.act(r.actors[move.Actor], move.Kind)
@@ -143,12 +148,31 @@ func (r *run) Do(move explore.Move) (int, error) {
 	return picks, r.settle()
 }
 
+// launchFor starts the actor that is to send, or any of those that have not started before the clock jumps.
+func (r *run) launchFor(move explore.Move) error {
+	launched := false
+	for i, a := range r.actors {
+		sends := int(move.Actor) == i && (move.Kind == explore.Send || move.Kind == explore.Lose)
+		if !a.started && !a.crashed && (sends || move.Kind == explore.Jump && r.Stage.Throw(2) == 1) {
+			r.launch(a)
+			launched = true
+		}
+	}
+	if !launched {
+		return nil
+	}
+	return r.settle()
+}
+
 func (r *run) act(a *actor, kind explore.Kind) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.syncClock(false)
 	if kind != explore.Crash {
 		ready := a.readyConns()
+		if len(ready) == 0 { // it has just started, and sleeps or has ended
+			return
+		}
 		r.begun, a.hasLost = true, a.hasLost || kind == explore.Lose
 		ready[r.Stage.Throw(len(ready))].sendStep(kind == explore.Lose)
 		return
@@ -189,6 +213,7 @@ func (r *run) passTime(jump bool) error {
 	}
 	r.rest()
 	r.begun = true
+	r.clockMoves++
 	r.syncClock(jump)
 	return nil
 }
@@ -249,7 +274,7 @@ func (r *run) State() (explore.Hash, bool) {
 	state := fmt.Append(nil, r.begun, time.Now().UnixNano())
 	var conns []*stage.Conn
 	for _, a := range r.actors {
-		state = fmt.Append(state, a.history, a.ended, a.crashed, a.hasLost)
+		state = fmt.Append(state, a.history, a.started, a.startedAt, a.ended, a.crashed, a.hasLost)
 		for _, c := range a.conns {
 			if state = fmt.Appendf(state, "%q %v", c.pending, c.server != nil); c.server != nil {
 				conns = append(conns, c.server)
