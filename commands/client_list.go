@@ -40,7 +40,11 @@ func clientList(c *call.Context) error {
 func replyClients(c *call.Context, clients ...*call.Client) error {
 	var lines strings.Builder
 	for _, client := range clients {
-		lines.WriteString(c.Server.Describe(client) + "\n")
+		var running []string
+		if client == c.Client {
+			running = c.Argv
+		}
+		lines.WriteString(c.Server.Describe(client, running...) + "\n")
 	}
 	c.Reply.Verbatim("txt", lines.String())
 	return nil

@@ -63,7 +63,6 @@ func configSet(c *call.Context) error {
 		c.Server.ACL.RequirePass(password)
 	}
 	c.Server.Config = draft
-	c.Server.ACL.Log.Trim(draft.Int("acllog-max-len"))
 	c.Reply.OK()
 	return nil
 }

@@ -1,9 +1,11 @@
 package commands_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/minired/minired/internal/config"
 )
@@ -52,8 +54,8 @@ func TestOutOfMemory(t *testing.T) {
 	c.expect("CONFIG SET maxmemory 100kb", "+OK")
 	c.expect("SETRANGE big 200000 x", ":200001")
 	c.expect("SET small 1", "-OOM")
-	c.expect("CONFIG SET maxmemory-policy allkeys-lru", "+OK")
-	c.expect("SET small 1", "does not implement eviction")
+	c.expect("CONFIG SET maxmemory-policy volatile-lru", "+OK")
+	c.expect("SET small 1", "-OOM")
 	c.expect("DEL big", ":1")
 	c.expect("SET small 1", "+OK")
 	c.expect("CONFIG SET maxmemory-policy noeviction", "+OK")
@@ -61,6 +63,41 @@ func TestOutOfMemory(t *testing.T) {
 	c.expect("SET small 1", "-OOM")
 	c.expect("FLUSHALL", "+OK")
 	c.expect("SET small 1", "+OK")
+}
+
+// Redis evicts by sampling and measures memory otherwise, so which keys go cannot be recorded from it.
+func TestEvictionFollowsThePolicy(t *testing.T) {
+	for policy, victim := range map[string]string{
+		"allkeys-lru": "unread", "allkeys-lrm": "first", "allkeys-lfu": "unread", "volatile-lru": "lasting", "volatile-ttl": "brief",
+	} {
+		t.Run(policy, func(t *testing.T) {
+			e := frozenEngine(t)
+			c := connectDirectly(t, e)
+			c.expect("CONFIG SET maxmemory 50000 lfu-log-factor 0 maxmemory-policy "+policy, "+OK")
+			for _, line := range []string{
+				"SETRANGE first 9999 x", "SETRANGE unread 9999 x", "SETRANGE lasting 9999 x", "SETRANGE brief 9999 x",
+				"EXPIRE lasting 200", "EXPIRE brief 100", "STRLEN first", "SETRANGE last 9999 x",
+			} {
+				c.expect(line, ":1")
+				e.Advance(time.Millisecond)
+			}
+			c.expect("DBSIZE", ":4")
+			c.expect("EXISTS "+victim, ":0")
+			c.expect("INFO stats", "evicted_keys:1\r")
+		})
+	}
+}
+
+func TestEvictionKeepsALargeCacheNearItsLimit(t *testing.T) {
+	c := connectDirectly(t, frozenEngine(t))
+	c.expect("CONFIG SET maxmemory 300kb maxmemory-policy allkeys-random", "+OK")
+	c.expect("DEBUG POPULATE 5000", "+OK")
+	for i := range 500 {
+		c.expect(fmt.Sprint("SET more:", i, " value:0000"), "+OK")
+	}
+	if used := fieldOf(c.do("MEMORY", "STATS"), "total.allocated").Int; used < 295<<10 || used > 301<<10 {
+		t.Errorf("%d bytes are in use", used)
+	}
 }
 
 func TestMaxClients(t *testing.T) {

@@ -12,7 +12,7 @@ func ping(c *call.Context) error {
 	switch {
 	case c.Len() > 2:
 		return c.WrongArity()
-	case c.Client.Subscriber.Active() && !c.Reply.RESP3:
+	case c.Client.Subscriber.Active() && !c.Client.Reply.RESP3 && c.Origin != call.FromScript:
 		c.Reply.Bulks("pong", append(c.Args(1), "")[0])
 	case c.Len() == 2:
 		c.Reply.Bulk(c.Arg(1))

@@ -27,14 +27,22 @@ var debugActions = []*call.Command{
 	{Name: "DIGEST-VALUE", Arity: -2, Run: debugDigestValue, Syntax: "[key [key ...]]", Summary: "Hashes the values of some keys in the same way."},
 	{Name: "ERROR", Arity: 3, Run: debugError, Syntax: "text", Summary: "Answers with the text as an error."},
 	{Name: "PROTOCOL", Arity: 3, Run: debugProtocol, Syntax: "type", Summary: "Answers with a sample of a type of reply."},
+	{Name: "QUICKLIST-PACKED-THRESHOLD", Arity: 3, Run: debugTune, Syntax: "size", Summary: debugTuning},
+	{Name: "DICT-RESIZING", Arity: 3, Run: debugTune, Syntax: "<0|1>", Summary: debugTuning},
+	{Name: "REPLY-COPY-AVOIDANCE", Arity: 3, Run: debugTune, Syntax: "<0|1>", Summary: debugTuning},
+	{Name: "REPLYBUFFER", Arity: 4, Run: debugTune, Syntax: "<PEAK-RESET-TIME|RESIZING> value", Summary: debugTuning},
+	{Name: "KEYSIZES-HIST-ASSERT", Arity: 3, Run: debugTune, Syntax: "<0|1>", Summary: debugTuning},
+	{Name: "LOG", Arity: 3, Run: debugTune, Syntax: "message", Summary: "Is accepted. minired keeps no log for the message."},
 }
+
+const debugTuning = "Is accepted. It tunes a structure that minired does not have, and changes no data in Redis either."
 
 // debugLacking are the rest of Redis's.
 const debugLacking = `AOF-FLUSH-SLEEP ASM-FAILPOINT ASM-TRIM-METHOD ASSERT CHANGE-REPL-ID CLIENT-EVICTION CLUSTERLINK
-	CONFIG-REWRITE-FORCE-ALL CRASH-AND-RECOVER DICT-RESIZING DROP-CLUSTER-PACKET-FILTER ENABLE-KEYMETA-RUNTIME-REGISTRATION
-	HTSTATS HTSTATS-KEY INTERNAL_SECRET KEYSIZES-HIST-ASSERT LEAK LISTPACK LOADAOF LOG MALLCTL MALLCTL-STR MARK-INTERNAL-CLIENT
-	OOM PANIC PAUSE-CRON QUICKLIST QUICKLIST-PACKED-THRESHOLD RELOAD REPL-PAUSE REPLICATE REPLY-COPY-AVOIDANCE REPLYBUFFER
-	RESTART SCRIPT SDSLEN SEGFAULT SET-ALLOW-ACCESS-EXPIRED SET-SKIP-CHECKSUM-VALIDATION STRINGMATCH-TEST STRUCTSIZE`
+	CONFIG-REWRITE-FORCE-ALL CRASH-AND-RECOVER DROP-CLUSTER-PACKET-FILTER ENABLE-KEYMETA-RUNTIME-REGISTRATION HTSTATS HTSTATS-KEY
+	INTERNAL_SECRET LEAK LISTPACK LOADAOF MALLCTL MALLCTL-STR MARK-INTERNAL-CLIENT OOM PANIC PAUSE-CRON QUICKLIST RELOAD
+	REPL-PAUSE REPLICATE RESTART SCRIPT SDSLEN SEGFAULT SET-ALLOW-ACCESS-EXPIRED SET-SKIP-CHECKSUM-VALIDATION STRINGMATCH-TEST
+	STRUCTSIZE`
 
 func debugCommand(c *call.Context) error {
 	name := strings.ToUpper(c.Arg(1))
@@ -74,6 +82,11 @@ func debugSleep(c *call.Context) error {
 	c.Server.Slept += milliseconds * 1000
 	c.Server.Engine.Stall(c.Server.Now + milliseconds*1000)
 	return c.Block(call.Wait{Timeout: milliseconds, TimedOut: (*resp.Reply).OK})
+}
+
+func debugTune(c *call.Context) error {
+	c.Reply.OK()
+	return nil
 }
 
 func debugSetActiveExpire(c *call.Context) error {
@@ -204,8 +217,10 @@ func debugProtocol(c *call.Context) error {
 	case "true", "false":
 		r.Bool(kind == "true")
 	case "attrib":
-		if r.RESP3 {
-			return c.Server.Engine.Lacks("RESP3 attributes")
+		if _, onWire := r.Sink.(*resp.Buffer); onWire && r.RESP3 {
+			r.Sink.Open(resp.Attribute, 1)
+			r.Field("key-popularity").Array(2)
+			r.Field("key:123").Int(90)
 		}
 		r.Bulk("Some real reply following the attribute")
 	case "push":

@@ -60,8 +60,17 @@ var diagnosticRows = []*call.Command{
 				Syntax:  "[command [command ...]]",
 				Summary: "Counts the calls of commands by duration, in powers of two.", Cost: "O(commands)",
 			},
-			{Name: "latency|doctor", Arity: 2, Run: lacking, Flags: call.Unimplemented},
-			{Name: "latency|graph", Arity: 3, Run: lacking, Flags: call.Unimplemented},
+			{
+				Name: "latency|doctor", Arity: 2, Run: latencyDoctor, Flags: call.Admin | call.NoScript | call.Loading | call.Stale, Since: "2.8.13",
+				Tips:    "nondeterministic_output request_policy:all_nodes response_policy:special",
+				Summary: "Sums up the spikes in words.", Cost: "O(1)",
+			},
+			{
+				Name: "latency|graph", Arity: 3, Run: latencyGraph, Flags: call.Admin | call.NoScript | call.Loading | call.Stale, Since: "2.8.13",
+				Tips:    "nondeterministic_output request_policy:all_nodes response_policy:special",
+				Syntax:  "event",
+				Summary: "Draws the recent spikes of one event as bars.", Cost: "O(1)",
+			},
 			{
 				Name: "latency|help", Arity: 2, Run: replyHelp, Flags: call.Loading | call.Stale, Since: "2.8.13",
 				Summary: "Lists the subcommands.", Cost: "O(1)",
@@ -93,7 +102,11 @@ var diagnosticRows = []*call.Command{
 				Tips:    "nondeterministic_output request_policy:all_shards response_policy:special",
 				Summary: "Says that the allocator has no report, as a Redis built without jemalloc does.", Cost: "O(1)",
 			},
-			{Name: "memory|doctor", Arity: 2, Run: lacking, Flags: call.Unimplemented},
+			{
+				Name: "memory|doctor", Arity: 2, Run: memoryDoctor, Since: "4.0.0",
+				Tips:    "nondeterministic_output request_policy:all_shards response_policy:special",
+				Summary: "Sums up the estimate in words.", Cost: "O(keys) at most",
+			},
 			{
 				Name: "memory|help", Arity: 2, Run: replyHelp, Flags: call.Loading | call.Stale, Since: "4.0.0",
 				Summary: "Lists the subcommands.", Cost: "O(1)",

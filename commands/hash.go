@@ -33,7 +33,7 @@ func hashSetPairs(c *call.Context) (added int, err error) {
 		return 0, err
 	}
 	before := h.Len()
-	h.Edit("hset").Expect(c.Len()/2 - 1)
+	h.Edit("hset").Expect(c.Args(2))
 	for i := 2; i < c.Len(); i += 2 {
 		h.Edit("hset", c.Arg(i)).Set(c.Arg(i), c.Arg(i+1))
 	}

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"slices"
+
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/deadline"
 	"github.com/minired/minired/internal/keyspace"
@@ -140,7 +142,8 @@ func hsetex(c *call.Context) error {
 		}
 	}
 	editable := h.Edit("hset", fields...)
-	editable.Expect(len(fields))
+	keyword := 2 + slices.IndexFunc(c.Args(2), func(arg string) bool { return call.IsWord(arg, "FIELDS") })
+	editable.Expect(c.Args(keyword + 2)) // Redis measures the options after the fields too
 	for i, field := range fields {
 		if lifetime.given {
 			editable.Update(field, pairs[2*i+1])

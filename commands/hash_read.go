@@ -1,6 +1,10 @@
 package commands
 
-import "github.com/minired/minired/internal/call"
+import (
+	"github.com/minired/minired/internal/call"
+	"github.com/minired/minired/internal/data"
+	"github.com/minired/minired/internal/keyspace"
+)
 
 func hget(c *call.Context) error {
 	h, err := c.DB.Hash(c.Arg(1))
@@ -32,12 +36,16 @@ func hexists(c *call.Context) error {
 	return nil
 }
 
+// hlen counts the fields that are due but not yet removed, as Redis does.
 func hlen(c *call.Context) error {
-	h, err := c.DB.Hash(c.Arg(1))
-	if err != nil {
-		return err
+	switch item := c.DB.Lookup(c.Arg(1)); item.Type() {
+	case data.None:
+		c.Reply.Int(0)
+	case data.Hash:
+		c.Reply.Int(item.Value().Len())
+	default:
+		return keyspace.ErrWrongType
 	}
-	c.Reply.Int(h.Len())
 	return nil
 }
 
@@ -94,7 +102,7 @@ func hrandfield(c *call.Context) (err error) {
 		return err
 	case c.Len() > 2:
 		return wanted.reply(c, h.Len(), write)
-	case h.Exists():
+	case h.Len() > 0:
 		write(c.Server.Rand.IntN(h.Len()))
 	default:
 		c.Reply.Null()

@@ -37,6 +37,7 @@ var infoSections = []struct {
 	{"Latencystats", false, (*infoReport).latencyStats},
 	{"Cluster", true, (*infoReport).cluster},
 	{"Keyspace", true, (*infoReport).keyspace},
+	{"Keysizes", false, (*infoReport).keySizes},
 }
 
 func serverInfo(c *call.Context) error {
@@ -117,12 +118,23 @@ func (r *infoReport) clients() {
 	r.line("tracking_clients:%d", r.Tracking.Clients())
 	r.line("pubsub_clients:%d", count(func(c *call.Client) bool { return c.Subscriber.Active() }))
 	r.line("watching_clients:%d", count(func(c *call.Client) bool { return c.Watcher.Len() > 0 }))
+	watched := 0
+	for db := range r.Keyspace.DBs() {
+		watched += db.Watched()
+	}
+	waits := r.Engine.Waits()
+	r.line("clients_in_timeout_table:%d", waits.Timed)
+	r.line("total_watched_keys:%d", watched)
+	r.line("total_blocking_keys:%d", waits.Keys)
+	r.line("total_blocking_keys_on_nokey:%d", waits.KeysOnDelete)
 }
 
 func (r *infoReport) memory() {
 	used := r.Memory.Read(r.Keyspace).Bytes
 	r.bytes("used_memory", used)
 	r.bytes("used_memory_peak", r.Memory.Peak)
+	r.line("used_memory_peak_perc:%.2f%%", 100*float64(used)/float64(r.Memory.Peak))
+	r.line("used_memory_overhead:%d", footprint.Empty)
 	r.line("used_memory_startup:%d", footprint.Empty)
 	r.line("used_memory_dataset:%d", used-footprint.Empty)
 	scripts, functions, libraries := r.Scripts.Counts()
@@ -131,7 +143,8 @@ func (r *infoReport) memory() {
 	r.line("number_of_libraries:%d", libraries)
 	r.bytes("maxmemory", r.Config.MaxMemory)
 	r.line("maxmemory_policy:%s", r.Config.Get("maxmemory-policy"))
-	r.fixed("mem_not_counted_for_evict:0 mem_allocator:go active_defrag_running:0 lazyfree_pending_objects:0 lazyfreed_objects:0")
+	r.fixed(`mem_not_counted_for_evict:0 mem_replication_backlog:0 mem_total_replication_buffers:0 mem_clients_slaves:0
+		mem_aof_buffer:0 mem_allocator:go active_defrag_running:0 lazyfree_pending_objects:0 lazyfreed_objects:0`)
 }
 
 func (r *infoReport) bytes(name string, n int64) {
@@ -160,11 +173,13 @@ func (r *infoReport) stats() {
 	r.line("total_commands_processed:%d", counters.Processed)
 	r.line("total_net_input_bytes:%d", counters.Traffic.In)
 	r.line("total_net_output_bytes:%d", counters.Traffic.Out)
+	r.fixed("total_net_repl_input_bytes:0 total_net_repl_output_bytes:0")
 	r.line("rejected_connections:%d", counters.RejectedConnections)
 	r.fixed("sync_full:0 sync_partial_ok:0 sync_partial_err:0")
 	r.line("expired_subkeys:%d", keys.ExpiredFields)
 	r.line("expired_keys:%d", keys.ExpiredKeys)
-	r.fixed("evicted_keys:0 evicted_clients:0")
+	r.line("evicted_keys:%d", keys.EvictedKeys)
+	r.line("evicted_clients:0")
 	r.line("evicted_scripts:%d", r.Scripts.Evicted)
 	r.line("keyspace_hits:%d", keys.Hits)
 	r.line("keyspace_misses:%d", keys.Misses)
@@ -173,6 +188,7 @@ func (r *infoReport) stats() {
 	r.line("pubsubshard_channels:%d", r.PubSub.Count(pubsub.Shard))
 	r.fixed("latest_fork_usec:0 total_forks:0 migrate_cached_sockets:0")
 	r.line("tracking_total_keys:%d", r.Tracking.Keys())
+	r.line("tracking_total_items:%d", r.Tracking.Readings())
 	r.line("tracking_total_prefixes:%d", r.Tracking.Prefixes())
 	r.line("unexpected_error_replies:0")
 	r.line("total_error_replies:%d", counters.ErrorReplies)
@@ -200,6 +216,7 @@ func (r *infoReport) cpu() {
 	if system, user, known := stats.CPU(); known {
 		r.line("used_cpu_sys:%.6f", system.Seconds())
 		r.line("used_cpu_user:%.6f", user.Seconds())
+		r.fixed("used_cpu_sys_children:0.000000 used_cpu_user_children:0.000000")
 	}
 }
 

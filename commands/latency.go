@@ -1,9 +1,12 @@
 package commands
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/stats"
@@ -71,6 +74,39 @@ func latencyHistory(c *call.Context) error {
 		c.Reply.Int64(sample.At)
 		c.Reply.Int64(sample.Milliseconds)
 	}
+	return nil
+}
+
+func latencyDoctor(c *call.Context) error {
+	var report strings.Builder
+	for _, event := range slices.Sorted(maps.Keys(c.Server.Spikes)) {
+		series := c.Server.Spikes[event]
+		fmt.Fprintf(&report, "%s: %d latency spikes, the worst of %d ms. SLOWLOG GET may name the commands.\n", event, len(series.Samples), series.Worst)
+	}
+	switch {
+	case report.Len() > 0:
+	case c.Server.Config.LatencyThreshold == 0:
+		report.WriteString("Latency monitoring is disabled. CONFIG SET latency-monitor-threshold turns it on.\n")
+	default:
+		report.WriteString("No command has reached latency-monitor-threshold.\n")
+	}
+	c.Reply.Verbatim("txt", report.String())
+	return nil
+}
+
+func latencyGraph(c *call.Context) error {
+	const longestBar = 60
+	series := c.Server.Spikes[c.Arg(2)]
+	if series == nil {
+		return call.Errorf("No samples available for event '%s'", call.CString(c.Arg(2)))
+	}
+	byHeight := func(a, b stats.Sample) int { return cmp.Compare(a.Milliseconds, b.Milliseconds) }
+	high, low := slices.MaxFunc(series.Samples, byHeight).Milliseconds, slices.MinFunc(series.Samples, byHeight).Milliseconds
+	graph := fmt.Appendf(nil, "%s - high %d ms, low %d ms (all time high %d ms)\n", c.Arg(2), high, low, series.Worst)
+	for _, sample := range series.Samples {
+		graph = fmt.Appendf(graph, "%6ds ago %s\n", c.Now()/1000-sample.At, strings.Repeat("#", int(1+sample.Milliseconds*longestBar/high)))
+	}
+	c.Reply.Verbatim("txt", string(graph))
 	return nil
 }
 

@@ -1,16 +1,22 @@
 package commands
 
 import (
+	"fmt"
+
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/footprint"
 )
 
 func memoryUsage(c *call.Context) error {
 	samples := int64(footprint.DefaultSamples)
-	if err := c.Options(3, call.Int("SAMPLES", &samples)); err != nil {
+	err := c.Options(3, call.Option{Word: "SAMPLES", Values: 1, Take: func(values []string) (err error) {
+		if samples, err = call.ParseInt(values[0]); err == nil && samples < 0 {
+			return call.ErrSyntax
+		}
 		return err
-	} else if samples < 0 {
-		return call.ErrSyntax
+	}})
+	if err != nil {
+		return err
 	}
 	c.Server.Keyspace.Reading = false // Redis counts neither a hit nor a miss here
 	if item := c.DB.Peek(c.Arg(2)); item.Exists() {
@@ -35,6 +41,17 @@ func memoryStats(c *call.Context) error {
 	c.Reply.Field("keys.count").Int64(keys)
 	c.Reply.Field("keys.bytes-per-key").Int64((used - footprint.Empty) / max(keys, 1))
 	c.Reply.Field("dataset.bytes").Int64(used - footprint.Empty)
+	return nil
+}
+
+func memoryDoctor(c *call.Context) error {
+	s := c.Server
+	report := fmt.Sprintf("minired estimates its data at %d bytes", s.Memory.Read(s.Keyspace).Bytes)
+	report += fmt.Sprintf(", and at %d at the peak.\n", s.Memory.Peak)
+	if s.OutOfMemory() != nil {
+		report += "That is above maxmemory, so commands that add data are refused.\n"
+	}
+	c.Reply.Verbatim("txt", report)
 	return nil
 }
 

@@ -28,6 +28,9 @@ func unimplemented(run call.Handler, names string) []*call.Command {
 	var rows []*call.Command
 	for name := range strings.FieldsSeq(names) {
 		rows = append(rows, &call.Command{Name: name, Arity: -1, Flags: call.Unimplemented, Run: run})
+		if name == "save" || name == "psync" || name == "sync" {
+			rows[len(rows)-1].Flags |= call.NoMulti
+		}
 	}
 	return rows
 }

@@ -67,12 +67,11 @@ func (e *Engine) checkWrite(client *call.Client, command *call.Command, args []s
 	if s.Config.MaxMemory == 0 && s.Config.MinReplicasToWrite == 0 || client.Internal {
 		return nil
 	}
-	flags := command.FlagsFor(s, args)
-	if command.Name == "exec" && client.Transaction != nil {
-		for _, queued := range client.Transaction.Queue {
-			flags |= queued.Command.FlagsFor(s, queued.Args)
-		}
+	if e.busy == nil && e.pause.until <= s.Now {
+		s.MakeRoom()
+		client.Link.(link).appendPushes() // the client hears of evicted keys before it gets its reply
 	}
+	flags := s.FlagsOf(client, command, args)
 	if flags&call.DenyOOM != 0 && e.busy == nil {
 		if err := s.OutOfMemory(); err != nil {
 			return err

@@ -218,3 +218,16 @@ func (e *Engine) runResumed() {
 		c.run()
 	}
 }
+
+func (h host) Waits() call.Waits {
+	waits := call.Waits{Keys: len(h.waiters)}
+	for _, queue := range h.waiters {
+		waits.KeysOnDelete += min(queue.onDelete, 1)
+	}
+	for _, client := range h.state.Clients {
+		if w := client.Link.(link).wait; w != nil && w.blocked != nil && w.timeoutAt != deadline.Never {
+			waits.Timed++
+		}
+	}
+	return waits
+}

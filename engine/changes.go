@@ -11,7 +11,7 @@ const invalidationChannel = "__redis__:invalidate"
 func (h host) Changed(change *keyspace.Change) {
 	if !change.Quiet {
 		var by int64
-		if h.state.Current != nil && change.Class != keyspace.Expired {
+		if h.state.Current != nil && change.Class != keyspace.Expired && change.Class != keyspace.Evicted {
 			by = h.state.Current.ID
 		}
 		h.state.Tracking.Changed(change.Key, by, h.invalidate)

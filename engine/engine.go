@@ -109,6 +109,7 @@ func (e *Engine) unlock() {
 	if e.state.Clock.Frozen() {
 		e.tick() // no alarm will ring for what has just fallen due
 	}
+	e.state.Tracking.Trim(e.state.Config.TrackedKeys, e.invalidate)
 	e.state.Tracking.Broadcast(e.invalidate)
 	e.sendOutput()
 	e.setAlarm()

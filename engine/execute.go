@@ -46,7 +46,7 @@ func (e *Engine) execute(c *call.Context) error {
 func run(c *call.Context) (err error) {
 	space := c.Server.Keyspace
 	space.Reading = c.Command.Is(call.ReadOnly)
-	space.NoTouch = c.Client.NoTouch && c.Command.Name != "touch"
+	space.NoTouch = (c.Client.NoTouch || space.Reading && c.Server.Config.OnlyWritesTouch) && c.Command.Name != "touch"
 	if c.Client.Muted() && strings.HasSuffix(c.Command.Name, "subscribe") {
 		c.Client.Aloud(func() { err = c.Command.Run(c) }) // its confirmations are out-of-band messages
 	} else {

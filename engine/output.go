@@ -8,6 +8,8 @@ const (
 
 	// maxUnread stands in for Redis's "no limit", because the memory is the user's test process's.
 	maxUnread = 1 << 30
+	// maxUnreadAnonymous is for a client that has not given the password yet.
+	maxUnreadAnonymous = 1 << 20
 )
 
 func (c *Conn) willSend() {
@@ -56,6 +58,9 @@ func (c *Conn) overLimit() bool {
 	limit := settings.NormalOutputLimit
 	if c.client.Subscriber.Active() || c.client.Monitor {
 		limit = settings.PubSubOutputLimit
+	}
+	if c.engine.needsAuth(&c.client) {
+		limit = maxUnreadAnonymous
 	}
 	if limit == 0 {
 		limit = maxUnread

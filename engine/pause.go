@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"slices"
-
-	"github.com/minired/minired/internal/call"
-)
+import "github.com/minired/minired/internal/call"
 
 // pause is the state of CLIENT PAUSE.
 type pause struct {
@@ -40,13 +36,7 @@ func (e *Engine) isPaused(client *call.Client, command *call.Command, args []str
 	if e.pause.until <= e.state.Now || client.Internal {
 		return false
 	}
-	writes := func(queued call.Queued) bool {
-		return queued.Command.FlagsFor(&e.state, queued.Args)&(call.Write|call.MayWrite) != 0
-	}
-	if command.Name == "exec" && client.Transaction != nil && slices.ContainsFunc(client.Transaction.Queue, writes) {
-		return true
-	}
-	return e.pause.all || writes(call.Queued{Command: command, Args: args})
+	return e.pause.all || e.state.FlagsOf(client, command, args)&(call.Write|call.MayWrite) != 0
 }
 
 func (e *Engine) holdForPause(c *Conn, args []string) {

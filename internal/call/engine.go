@@ -25,6 +25,8 @@ type Engine interface {
 	Pause(until int64, all bool)
 	// Stall holds all commands until a time, whatever Pause says.
 	Stall(until int64)
+	// Waits counts what blocked clients wait for.
+	Waits() Waits
 	// Shutdown disconnects every client and tells the Harness.
 	Shutdown()
 	// Lacks reports that a client asked for something unimplemented, and returns the error to reply with.
@@ -39,6 +41,13 @@ type Engine interface {
 	Do(args ...string) resp.Value
 	// Harness returns the hooks of whoever embeds the engine.
 	Harness() *Harness
+}
+
+// Waits sums up the blocked clients.
+type Waits struct {
+	Timed        int // the clients that have a timeout
+	Keys         int
+	KeysOnDelete int // those whose deletion wakes a client
 }
 
 // Harness is how an engine reports to what is around it. Every field is optional,

@@ -64,13 +64,31 @@ func (s *Server) ClientsInOrder() []*Client {
 	return slices.SortedFunc(maps.Values(s.Clients), func(a, b *Client) int { return cmp.Compare(a.ID, b.ID) })
 }
 
+// FlagsOf returns the flags of one call. EXEC has those of all that it would run.
+func (s *Server) FlagsOf(client *Client, command *Command, args []string) Flags {
+	flags := command.FlagsFor(s, args)
+	if command.Name == "exec" && client.Transaction != nil {
+		for _, queued := range client.Transaction.Queue {
+			flags |= queued.Command.FlagsFor(s, queued.Args)
+		}
+	}
+	return flags
+}
+
+// MakeRoom evicts keys while maxmemory is exceeded, if the policy allows. It belongs between commands.
+func (s *Server) MakeRoom() {
+	if s.Config.MaxMemory == 0 || !s.Memory.Exceeds(s.Keyspace, s.Config.MaxMemory) {
+		return
+	}
+	if policy := s.Config.Get("maxmemory-policy"); policy != "noeviction" {
+		s.Memory.Evict(s.Keyspace, s.Config.MaxMemory, policy)
+	}
+}
+
 // OutOfMemory returns the error for a command that adds data, if maxmemory is exceeded.
 func (s *Server) OutOfMemory() error {
 	if s.Config.MaxMemory == 0 || !s.Memory.Exceeds(s.Keyspace, s.Config.MaxMemory) {
 		return nil
-	}
-	if policy := s.Config.Get("maxmemory-policy"); policy != "noeviction" {
-		return s.Engine.Lacks("eviction (maxmemory-policy " + policy + ")")
 	}
 	return Error("OOM command not allowed when used memory > 'maxmemory'.")
 }

@@ -30,6 +30,8 @@ type Config struct {
 	MaxClients, MaxMemory, MinReplicasToWrite int64
 	SlowlogThreshold                          int64 // microseconds
 	LatencyThreshold                          int64 // milliseconds
+	TrackedKeys                               int64
+	OnlyWritesTouch                           bool // under an LRM policy
 	LatencyTracking                           bool
 
 	texts map[string]string // the settings without a field that were set; replaced, never changed
@@ -45,6 +47,7 @@ func Default() Config {
 		BusyReplyThreshold:     5000,
 		PubSubOutputLimit:      32 << 20,
 		MaxClients:             100_000,
+		TrackedKeys:            1_000_000,
 		SlowlogThreshold:       10000,
 		LatencyTracking:        true,
 	}

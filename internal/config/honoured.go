@@ -59,11 +59,14 @@ func honouredSettings() []*Setting {
 			}).does("How much unread output cuts a client off. The soft limits are only stored."),
 		number("maxclients", func(c *Config) *int64 { return &c.MaxClients }, integer(1, math.MaxUint32)).does("How many connections are let in. Redis's default is 10,000."),
 		text("maxmemory", "0", memory(0, math.MaxUint64)).then(func(c *Config, value string) { c.MaxMemory = integerOf(value) }).
-			does("Above this `used_memory`, commands that add data are refused."),
+			does("Above this `used_memory`, keys are evicted or commands that add data are refused."),
 		text("maxmemory-policy", "noeviction", oneOf("volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm",
 			"allkeys-lru", "allkeys-lfu", "allkeys-random", "allkeys-lrm", "noeviction")).
-			then(func(c *Config, value string) { c.LFU.On = strings.HasSuffix(value, "-lfu") }).
-			does("With `noeviction` that refusal is OOM. With any other policy it says that eviction is not implemented."),
+			then(func(c *Config, value string) {
+				c.LFU.On, c.OnlyWritesTouch = strings.HasSuffix(value, "-lfu"), strings.HasSuffix(value, "-lrm")
+			}).
+			does("Which keys are evicted first, if any."),
+		number("tracking-table-max-keys", func(c *Config) *int64 { return &c.TrackedKeys }, integer(0, maxLong)).does("How many keys CLIENT TRACKING remembers. It invalidates the rest."),
 		number("lfu-log-factor", func(c *Config) *int64 { return &c.LFU.LogFactor }, integer(0, maxInt)).does("How slowly OBJECT FREQ rises."),
 		number("lfu-decay-time", func(c *Config) *int64 { return &c.LFU.DecayMinutes }, integer(0, maxInt)).does("After how many idle minutes OBJECT FREQ falls by one."),
 		text("rdbcompression", "yes", yesNo).does("Whether DUMP compresses."),

@@ -154,7 +154,6 @@ func storedSettings() []*Setting {
 		text("tls-session-cache-size", "20480", integer(0, maxInt)),
 		text("tls-session-cache-timeout", "300", integer(0, maxInt)),
 		text("tls-session-caching", "yes", yesNo),
-		text("tracking-table-max-keys", "1000000", integer(0, maxLong)),
 		text("use-exit-on-panic", "no", yesNo, Hidden),
 		text("vset-force-single-threaded-execution", "no", yesNo),
 		text("watchdog-period", "0", integer(0, maxInt), Hidden),

@@ -38,6 +38,9 @@ func (m *Meter) Read(space *keyspace.Keyspace) Reading { return m.read(space, cl
 
 // Exceeds reports whether the bytes are above a limit.
 func (m *Meter) Exceeds(space *keyspace.Keyspace, limit int64) bool {
+	if m.last.Bytes != 0 && m.changes == space.Counters.Changes {
+		return m.last.Bytes > limit
+	}
 	return m.read(space, roughly).Bytes > limit/2 && m.read(space, closely).Bytes > limit
 }
 

@@ -1,6 +1,11 @@
 // Package glob matches Redis's patterns: *, ?, [a-z], [^abc] and backslash escapes, over bytes.
 package glob
 
+import "strings"
+
+// maxStars is how many runs of stars Redis follows into a pattern before it gives up and finds no match.
+const maxStars = 1000
+
 // Match reports whether the whole text fits the pattern.
 // It goes back only to the last star, so no pattern takes more than len(pattern)×len(text) steps.
 func Match(pattern, text string) bool {
@@ -8,26 +13,25 @@ func Match(pattern, text string) bool {
 		return pattern == "" // as in Redis, where not even a star matches the empty string
 	}
 	var afterStar, retry string
-	starred := false
+	stars := 0
 	for text != "" {
 		if pattern != "" && pattern[0] == '*' {
-			if pattern = pattern[1:]; pattern == "" {
+			if pattern = strings.TrimLeft(pattern, "*"); pattern == "" {
 				return true
 			}
-			afterStar, retry, starred = pattern, text, true
+			if afterStar, retry, stars = pattern, text, stars+1; stars > maxStars {
+				return false
+			}
 		} else if rest, ok := matchByte(pattern, text[0]); ok {
 			pattern, text = rest, text[1:]
-		} else if starred {
+		} else if stars > 0 {
 			retry = retry[1:]
 			pattern, text = afterStar, retry
 		} else {
 			return false
 		}
 	}
-	for pattern != "" && pattern[0] == '*' {
-		pattern = pattern[1:]
-	}
-	return pattern == ""
+	return strings.TrimLeft(pattern, "*") == ""
 }
 
 // Selects is Match as KEYS and SCAN apply it: a lone star takes everything, the empty name too.

@@ -18,6 +18,7 @@ const (
 	ZSetClass   Class = 'z'
 	StreamClass Class = 't'
 	Expired     Class = 'x'
+	Evicted     Class = 'e'
 	KeyMiss     Class = 'm'
 	NewKey      Class = 'n'
 	Overwritten Class = 'o'
@@ -56,6 +57,14 @@ func (db *DB) Delete(key, event string) bool {
 		db.record(Change{Key: key, Class: Generic, Event: event})
 	}
 	return r != nil
+}
+
+// Evict removes a key that is there, to make room, and reports that at once.
+func (db *DB) Evict(key string) {
+	db.remove(key, db.records.Find(key))
+	db.space.Counters.EvictedKeys++
+	db.record(Change{Key: key, Class: Evicted, Event: "evicted"})
+	db.space.Commit()
 }
 
 // Announce sends an event for something that is no modification of the key.

@@ -134,12 +134,12 @@ func (db *DB) All() iter.Seq2[string, Item] {
 	}
 }
 
-// live returns a key's record, once whatever is due in it has expired.
+// live returns a key's record, unless the key is due. Fields that are due stay until Hash or ExpireDue finds them.
 func (db *DB) live(key string) *record {
 	r := db.records.Find(key)
-	if r != nil && r.extra != nil && r.extra.timer.At() <= db.space.Now {
+	if r != nil && db.isDue(r) {
 		db.expire(r)
-		return db.records.Find(key)
+		return nil
 	}
 	return r
 }

@@ -73,12 +73,17 @@ func (db *DB) expire(r *record) {
 		return
 	}
 	if collection, ok := r.extra.value.(data.Expiring); ok {
-		if fields := collection.Expire(db.space.Now); len(fields) > 0 {
-			db.space.Counters.ExpiredFields += int64(len(fields))
-			db.record(Change{Key: key, Class: HashClass, Event: "hexpired", Fields: fields})
-		}
+		db.expireFields(key, collection)
 	}
 	db.tidy(key, r)
+}
+
+// expireFields is an edit like any other, so a key that it leaves empty goes only if the command does not fill it again.
+func (db *DB) expireFields(key string, collection data.Expiring) {
+	if fields := collection.Expire(db.space.Now); len(fields) > 0 {
+		db.space.Counters.ExpiredFields += int64(len(fields))
+		db.record(Change{Key: key, Class: HashClass, Event: "hexpired", Fields: fields, edited: true})
+	}
 }
 
 // Wake is a time before which nothing expires. It is cheap, and may be earlier than NextDeadline.
@@ -102,7 +107,7 @@ func (k *Keyspace) NextDeadline() int64 {
 func (k *Keyspace) ExpireDue() {
 	for db := range k.DBs() {
 		for db.timers.Next() <= k.Now {
-			db.live(db.timers.First())
+			db.expire(db.records.Find(db.timers.First()))
 			k.Commit()
 		}
 	}

@@ -16,6 +16,9 @@ func (db *DB) Hash(key string) (Hash, error) {
 	if !h.exists {
 		return Hash{&emptyHash, h}, err
 	}
+	if h.value.NextDeadline() <= db.space.Now {
+		db.expireFields(key, h.value)
+	}
 	return Hash{&h.value.View, h}, nil
 }
 

@@ -41,7 +41,7 @@ type Keyspace struct {
 
 // Counters are the keyspace's statistics for INFO.
 type Counters struct {
-	Hits, Misses, ExpiredKeys, ExpiredFields, Changes int64
+	Hits, Misses, ExpiredKeys, ExpiredFields, EvictedKeys, Changes int64
 }
 
 // New returns an empty keyspace.

@@ -54,6 +54,9 @@ func (w *Watcher) Reset() {
 	*w = Watcher{}
 }
 
+// Watched is the number of keys that someone watches.
+func (db *DB) Watched() int { return len(db.watchers) }
+
 func (db *DB) spoilWatchers(key string) {
 	if len(db.watchers) == 0 {
 		return
@@ -65,7 +68,7 @@ func (db *DB) spoilWatchers(key string) {
 
 func (db *DB) spoilWatchersOf(affected *contents) {
 	for key := range db.watchers {
-		if affected.records.Find(key) != nil {
+		if r := affected.records.Find(key); r != nil && !db.isDue(r) {
 			db.spoilWatchers(key)
 		}
 	}

@@ -177,7 +177,6 @@ func byDeadline(a, b []string) int {
 func (r *reader) hash(all []string, group int) data.Value {
 	const lastDeadline = 1<<48 - 1
 	h, fields := hash.New(r.limits), r.groups(all, group)
-	h.Expect(len(fields))
 	for _, field := range fields {
 		r.require(h.Set(field[0], field[1]))
 	}

@@ -13,7 +13,6 @@ const (
 	maxReplyDepth = 10_000
 
 	blobError Kind = '!'
-	attribute Kind = '|'
 )
 
 // Read reads one reply. It drops RESP3 attributes, and allocates only as bytes arrive.
@@ -52,7 +51,7 @@ func read(from *bufio.Reader, depth int) (Value, error) {
 		return readBlob(from, Error, n)
 	case kind.IsAggregate():
 		return readItems(from, kind, int(n), depth)
-	case kind == attribute:
+	case kind == Attribute:
 		if _, err := readItems(from, Map, int(n), depth); err != nil {
 			return Value{}, err
 		}

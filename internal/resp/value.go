@@ -23,6 +23,8 @@ const (
 	Map       Kind = '%'
 	Set       Kind = '~'
 	Push      Kind = '>'
+	// Attribute opens a map that remarks on the reply after it. It is never the kind of a Value.
+	Attribute Kind = '|'
 )
 
 // IsNull reports whether the kind is one of the three nulls.

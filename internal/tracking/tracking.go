@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/minired/minired/internal/dict"
 )
 
 // Mode is the options of CLIENT TRACKING ON.
@@ -35,7 +37,8 @@ type Notify func(client int64, keys []string)
 // Table is who must hear of changes to which keys, in any database. The zero Table is ready.
 type Table struct {
 	clients  map[int64]*State
-	readers  map[string]map[int64]struct{}
+	readers  dict.Dict[[]int64] // each key's in order
+	readings int
 	prefixes map[string]*broadcast
 	pending  bool // some broadcast has changes
 }
@@ -49,7 +52,10 @@ type broadcast struct {
 func (t *Table) Clients() int { return len(t.clients) }
 
 // Keys is the number of keys that are tracked one by one.
-func (t *Table) Keys() int { return len(t.readers) }
+func (t *Table) Keys() int { return t.readers.Len() }
+
+// Readings is the number of pairs of such a key and a client that read it.
+func (t *Table) Readings() int { return t.readings }
 
 // Prefixes is the number of prefixes that are broadcast.
 func (t *Table) Prefixes() int { return len(t.prefixes) }
@@ -57,7 +63,7 @@ func (t *Table) Prefixes() int { return len(t.prefixes) }
 // Start turns tracking on, or changes its options and adds prefixes.
 func (t *Table) Start(client int64, state *State, mode Mode, prefixes []string) {
 	if t.clients == nil {
-		*t = Table{clients: map[int64]*State{}, readers: map[string]map[int64]struct{}{}, prefixes: map[string]*broadcast{}}
+		*t = Table{clients: map[int64]*State{}, prefixes: map[string]*broadcast{}}
 	}
 	state.On, state.Mode, state.BrokenRedirect, state.client = true, mode, false, client
 	t.clients[client] = state
@@ -88,12 +94,14 @@ func (t *Table) Stop(state *State) {
 
 // Read notes that a client may now have a key in its cache.
 func (t *Table) Read(client int64, key string) {
-	readers := t.readers[key]
+	readers := t.readers.Find(key)
 	if readers == nil {
-		readers = map[int64]struct{}{}
-		t.readers[strings.Clone(key)] = readers
+		readers, _ = t.readers.Insert(strings.Clone(key))
 	}
-	readers[client] = struct{}{}
+	if at, found := slices.BinarySearch(*readers, client); !found {
+		*readers = slices.Insert(*readers, at, client)
+		t.readings++
+	}
 }
 
 // Changed notifies a key's readers, once, and keeps the change for Broadcast.
@@ -106,12 +114,29 @@ func (t *Table) Changed(key string, by int64, notify Notify) {
 			b.changes[strings.Clone(key)], t.pending = by, true
 		}
 	}
-	for _, client := range slices.Sorted(maps.Keys(t.readers[key])) {
+	t.forget(key, by, notify)
+}
+
+// Trim invalidates keys until no more than a limit are tracked. A limit of 0 is none.
+func (t *Table) Trim(limit int64, notify Notify) {
+	for limit > 0 && int64(t.readers.Len()) > limit {
+		key, _ := t.readers.At(0)
+		t.forget(key, 0, notify)
+	}
+}
+
+func (t *Table) forget(key string, by int64, notify Notify) {
+	readers := t.readers.Find(key)
+	if readers == nil {
+		return
+	}
+	t.readings -= len(*readers)
+	for _, client := range *readers {
 		if state := t.clients[client]; state != nil && !state.Broadcast && (!state.NoLoop || client != by) {
 			notify(client, []string{key})
 		}
 	}
-	delete(t.readers, key)
+	t.readers.Delete(key)
 }
 
 // Flushed tells every tracking client to drop its whole cache.
@@ -119,7 +144,7 @@ func (t *Table) Flushed(notify Notify) {
 	for _, client := range slices.Sorted(maps.Keys(t.clients)) {
 		notify(client, nil)
 	}
-	clear(t.readers)
+	t.readers, t.readings = dict.Dict[[]int64]{}, 0
 }
 
 // Broadcast sends the changes since its last call, in one message for each prefix and client.

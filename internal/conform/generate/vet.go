@@ -32,20 +32,20 @@ func (g *Generator) Sound(session Session) bool {
 type vetter struct {
 	lifetimes, idleTimes []float64
 	listens, transacts   [Clients]bool
-	waits, swaps         bool
+	sides                [len(rivals)][2]bool // which of each pair the session has
 }
 
 func (v *vetter) admit(g *Generator, step Step) bool {
 	name := Name(step.Args)
-	if name == "CONFIG SET" {
-		return g.Throwaway && isSetting(step.Args)
-	}
 	command, usable := g.Usable.Find(step.Args)
+	if name == "CONFIG SET" {
+		usable = g.Throwaway && isSetting(step.Args)
+	}
 	if !usable || costly(name, step.Args) || reachesOut(name, step.Args) || upsetsRedis(name, step.Args) || !g.scriptable(command, step) {
 		return false
 	}
 	next := *v
-	if !next.admitClient(command, step) || !next.admitTimes(name, step.Args) {
+	if !next.admitClient(command, step) || !next.admitRivals(command, step) || !next.admitTimes(name, step.Args) {
 		return false
 	}
 	*v = next
@@ -67,8 +67,8 @@ func (g *Generator) scriptable(command Command, step Step) bool {
 		return vetScript(command.Name, step.Args)
 	case step.Script == "":
 		return true
-	case step.Script == viaRESP3 && isOneOf(step.Args[0], "XINFO", "XREAD", "XREADGROUP", "LCS", "PUBSUB"):
-		return false // maps lose their order in a Lua table
+	case step.Script == viaRESP3 && isOneOf(step.Args[0], "XINFO", "XREAD", "XREADGROUP", "LCS", "PUBSUB", "COMMAND"):
+		return false // maps and sets lose their order in a Lua table
 	}
 	_, usable := g.Usable.Find([]string{"EVAL"})
 	return usable
@@ -87,12 +87,38 @@ func vetScript(name string, args []string) bool {
 
 // admitClient keeps listeners free to answer the PING that marks the end of their messages.
 func (v *vetter) admitClient(command Command, step Step) bool {
-	waits := command.Traits.Has("blocking") && !WaitsBriefly(step.Args)
 	v.listens[step.Client] = v.listens[step.Client] || step.Listens()
 	v.transacts[step.Client] = v.transacts[step.Client] || command.Name == "MULTI" || command.Traits.Has("blocking") && timeout(step.Args) != noTimeout
-	// SWAPDB wakes waiting clients in the order of a hash table.
-	v.waits, v.swaps = v.waits || waits, v.swaps || command.Name == "SWAPDB"
-	return (!v.listens[step.Client] || !v.transacts[step.Client]) && (!v.waits || !v.swaps)
+	return !v.listens[step.Client] || !v.transacts[step.Client]
+}
+
+// rivals are pairs of things that no session has both of, because together they show the order of a hash table in Redis.
+var rivals = [...][2]func(Command, []string) bool{
+	{ // which waiting client SWAPDB wakes first
+		func(c Command, args []string) bool { return c.Traits.Has("blocking") && !WaitsBriefly(args) },
+		func(c Command, _ []string) bool { return c.Name == "SWAPDB" },
+	},
+	{ // which of two members comes first, when collation stops at a zero byte
+		func(c Command, args []string) bool {
+			return isOneOf(c.Family, "set", "sorted-set", "geo") && strings.Contains(strings.Join(args, ""), "\x00")
+		},
+		func(c Command, args []string) bool {
+			return strings.HasPrefix(c.Name, "SORT") && slices.ContainsFunc(args, func(arg string) bool { return isOneOf(arg, "ALPHA") })
+		},
+	},
+	{ // whether a result outgrows a small intset before it meets a word
+		func(_ Command, args []string) bool { return slices.Contains(args, "set-max-intset-entries") },
+		func(c Command, _ []string) bool { return isOneOf(c.Name, "SUNIONSTORE", "SDIFFSTORE", "SINTERSTORE") },
+	},
+}
+
+func (v *vetter) admitRivals(command Command, step Step) bool {
+	for i, pair := range rivals {
+		for side, has := range pair {
+			v.sides[i][side] = v.sides[i][side] || has(command, step.Args)
+		}
+	}
+	return !slices.Contains(v.sides[:], [2]bool{true, true})
 }
 
 func (v *vetter) admitTimes(name string, args []string) bool {
@@ -223,6 +249,9 @@ func numberAt(args []string, at int, scale float64) []float64 {
 	n, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(n) {
 		return nil
+	}
+	if digits, _, _ := strings.Cut(text, "e"); n == 0 && strings.ContainsAny(digits, "123456789") {
+		n = math.Copysign(math.SmallestNonzeroFloat64, n) // which a long double tells from 0
 	}
 	return []float64{n * scale}
 }

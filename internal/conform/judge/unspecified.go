@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/minired/minired/internal/resp"
@@ -44,8 +43,7 @@ func mixedScores(c Case) bool {
 
 // tiesInSort reports whether SORT may leave elements in the order of a set, or of an unstable sort.
 func tiesInSort(c Case) bool {
-	alpha, by := hasOption(c.Args, "ALPHA"), hasOption(c.Args, "BY")
-	if alpha && by {
+	if hasOption(c.Args, "ALPHA") && hasOption(c.Args, "BY") {
 		return true // equal weights are not told apart
 	}
 	if len(c.Probed.Items) < 2 {
@@ -56,6 +54,5 @@ func tiesInSort(c Case) bool {
 			return true
 		}
 	}
-	// Collation stops at a zero byte.
-	return alpha && slices.ContainsFunc(c.Probed.Items, func(member resp.Value) bool { return strings.Contains(member.Text, "\x00") })
+	return false
 }

@@ -100,12 +100,14 @@ func (v *View) All() iter.Seq2[string, string] {
 	}
 }
 
-// Expect picks the encoding as Redis does when it is about to set this many fields.
-func (h *Hash) Expect(count int) {
-	if int64(count) > h.limits.HashMaxListpackEntries {
+// Expect picks the encoding as Redis does when it is about to set these fields and values.
+func (h *Hash) Expect(pairs []string) {
+	if int64(len(pairs)/2) > h.limits.HashMaxListpackEntries || slices.ContainsFunc(pairs, h.tooLong) {
 		h.outgrow()
 	}
 }
+
+func (h *Hash) tooLong(text string) bool { return int64(len(text)) > h.limits.HashMaxListpackValue }
 
 // Set gives a field a value and no deadline, and reports whether the field is new.
 func (h *Hash) Set(field, value string) bool {
@@ -125,10 +127,9 @@ func (h *Hash) Update(field, value string) bool {
 func (h *Hash) put(field, value string) (*slot, bool) {
 	s, added := h.fields.Insert(field)
 	s.value = value
-	if int64(max(len(field), len(value))) > h.limits.HashMaxListpackValue {
+	if h.tooLong(field) || h.tooLong(value) || int64(h.Len()) > h.limits.HashMaxListpackEntries {
 		h.outgrow()
 	}
-	h.Expect(h.Len())
 	if added && h.encoding == listpackEx {
 		h.expiry.order = append(h.expiry.order, field)
 	}
