@@ -123,7 +123,7 @@ func inability(args []string, failure string, server *target.Target) string {
 	case server.Virtual():
 	case older && known && server.Version != "" && server.Older(info.Since):
 		return fmt.Sprintf("%s needs Redis %s", strings.ToUpper(strings.ReplaceAll(info.Name, "|", " ")), info.Since)
-	case known && has("unknown command", "unknown subcommand"):
+	case known && has("err unknown command", "err unknown subcommand"):
 		return "the server does not have this command"
 	case older && has("syntax error", "wrong number of arguments", "unsupported option", "unknown option", "unknown argument", "noproto"):
 		return "the server is older than Redis " + target.ReferenceVersion + " and refuses this form of the command"
