@@ -3,6 +3,7 @@ package journal
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/minired/minired/internal/resp"
 )
@@ -12,6 +13,11 @@ const (
 	Capacity = 2000
 	// MaxSize is the size in bytes above which only a command's name is kept, and nothing of a reply.
 	MaxSize = 4096
+
+	// firstEvents is room for a short test.
+	firstEvents = 64
+	// framing is about what RESP adds to each argument, and to the whole command.
+	framing = 8
 )
 
 // Kind is a kind of event.
@@ -43,6 +49,9 @@ type Journal struct {
 
 // Note records an event that has no text.
 func (j *Journal) Note(kind Kind, number int64) *Event {
+	if j.events == nil {
+		j.events = make([]Event, 0, firstEvents)
+	}
 	if j.total < Capacity {
 		j.events = append(j.events, Event{})
 	}
@@ -61,7 +70,7 @@ func (j *Journal) NoteCommand(kind Kind, client int64, args []string) {
 	if event.TooLarge = size > MaxSize; event.TooLarge {
 		args = []string{args[0][:min(len(args[0]), 64)]}
 	}
-	event.Wire = resp.AppendCommand(event.Wire, args...)
+	event.Wire = resp.AppendCommand(slices.Grow(event.Wire, min(size, MaxSize)+framing*(len(args)+1)), args...)
 }
 
 // NoteReplies records what was sent to a client.

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"net"
+	"runtime"
 	"sync"
 	"syscall"
 	"time"
@@ -111,6 +112,7 @@ func (n *Network) start(conn net.Conn, p peer) bool {
 
 // serve keeps reading while the client is blocked, and so sees it leave.
 func (n *Network) serve(conn net.Conn, p peer) {
+	growStack()
 	remote, local := conn.RemoteAddr().String(), conn.LocalAddr().String()
 	if conn.LocalAddr().Network() == "unix" {
 		local += ":0"
@@ -141,6 +143,15 @@ func (n *Network) serve(conn net.Conn, p peer) {
 			buffer = make([]byte, 2*size)
 		}
 	}
+}
+
+// growStack gives a new goroutine the stack that commands need, while there are few frames to move.
+// Growing it from deep inside a handler costs a short test several percent of its time.
+//
+//go:noinline
+func growStack() {
+	var room [6 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // Close closes the listeners and cuts the connections. It does not wait, and never calls the engine.
