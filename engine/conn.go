@@ -117,6 +117,7 @@ func (l link) Buffered() (in, out int) {
 
 func (l link) Push() *resp.Reply {
 	l.willSend()
+	l.bound(&l.pushes)
 	l.pushReply.RESP3 = l.client.Reply.RESP3
 	return &l.pushReply
 }

@@ -87,12 +87,16 @@ func (c *Conn) step(work func()) {
 	e := c.engine
 	replied, depth := len(c.out.Data), e.depth
 	c.running, e.state.Current = true, &c.client
+	c.bound(&c.out)
 	defer func() {
 		if cause := recover(); cause != nil {
 			e.complain(fmt.Sprintf("panic: %v\n%s", cause, debug.Stack()))
 			c.out.Data, e.depth = c.out.Data[:min(replied, len(c.out.Data))], depth
 			c.client.Reply.Error(fmt.Sprintf("ERR minired: panic: %v", cause))
 			c.disconnect()
+		}
+		if c.out.Overflowed {
+			c.dropOverflow(replied)
 		}
 		e.state.Keyspace.Commit()
 		endCaching(&c.client)

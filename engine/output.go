@@ -1,10 +1,17 @@
 package engine
 
-import "github.com/minired/minired/internal/resp"
+import (
+	"math"
+	"slices"
+
+	"github.com/minired/minired/internal/resp"
+)
 
 const (
 	// Replies to a pipeline are handed over in pieces of about this size, and no larger buffer is kept.
 	outputChunk = 64 << 10
+	// A buffer may pass the output limit by the replies that wait for their piece to fill.
+	outputSlack = 2 * outputChunk
 
 	// maxUnread stands in for Redis's "no limit", because the memory is the user's test process's.
 	maxUnread = 1 << 30
@@ -40,9 +47,8 @@ func (c *Conn) send() {
 		c.peer.Send(c.out.Data)
 		c.client.Traffic.Out += int64(len(c.out.Data))
 		c.engine.state.Stats.Traffic.Out += int64(len(c.out.Data))
-		if c.overLimit() {
-			c.engine.state.Stats.OutputCutoffs++
-			c.disconnect()
+		if c.peer.Unread() > c.outputLimit() {
+			c.cutOff()
 		}
 	}
 	empty(&c.out)
@@ -53,7 +59,7 @@ func (c *Conn) send() {
 	}
 }
 
-func (c *Conn) overLimit() bool {
+func (c *Conn) outputLimit() int {
 	settings := &c.engine.state.Config
 	limit := settings.NormalOutputLimit
 	if c.client.Subscriber.Active() || c.client.Monitor {
@@ -63,12 +69,35 @@ func (c *Conn) overLimit() bool {
 		limit = maxUnreadAnonymous
 	}
 	if limit == 0 {
-		limit = maxUnread
+		return maxUnread
 	}
-	return int64(c.peer.Unread()) > limit
+	return int(min(limit, math.MaxInt-outputSlack))
+}
+
+// bound stops a buffer at the output limit, since one command can write any amount before it is sent.
+func (c *Conn) bound(buffer *resp.Buffer) { buffer.Limit = c.outputLimit() + outputSlack }
+
+func (c *Conn) cutOff() {
+	if !c.closed {
+		c.engine.state.Stats.OutputCutoffs++
+		c.disconnect()
+	}
+}
+
+// dropOverflow takes back a reply that has passed the limit. Redis says nothing, but it has no limit of its own accord.
+func (c *Conn) dropOverflow(replied int) {
+	c.out.Data, c.out.Overflowed = slices.Clone(c.out.Data[:min(replied, len(c.out.Data))]), false
+	if c.outputLimit() == maxUnread {
+		c.client.Reply.Error("ERR minired replies with at most 1 GB at once")
+	}
+	c.cutOff()
 }
 
 func (c *Conn) appendPushes() {
+	if c.pushes.Overflowed {
+		c.pushes = resp.Buffer{}
+		c.cutOff()
+	}
 	if len(c.pushes.Data) > 0 {
 		c.recordReplies(c.pushes.Data)
 		c.out.Data = append(c.out.Data, c.pushes.Data...)
@@ -77,6 +106,7 @@ func (c *Conn) appendPushes() {
 }
 
 func empty(buffer *resp.Buffer) {
+	buffer.Overflowed = false
 	if buffer.Data = buffer.Data[:0]; cap(buffer.Data) > 2*outputChunk {
 		buffer.Data = nil
 	}

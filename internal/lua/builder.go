@@ -49,7 +49,12 @@ func (b *builder) Text(kind resp.Kind, text string) {
 	}
 }
 
-func (b *builder) Bytes(kind resp.Kind, text []byte) { b.Text(kind, string(text)) }
+func (b *builder) Bytes(kind resp.Kind, text []byte) {
+	if b.bytes > vm.MaxMemory {
+		text = nil // the script will be aborted, so more copies would only exhaust memory first
+	}
+	b.Text(kind, string(text))
+}
 
 func (b *builder) Number(kind resp.Kind, n int64) {
 	if kind == resp.Boolean {

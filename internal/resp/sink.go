@@ -23,10 +23,24 @@ type Sink interface {
 // Buffer is the sink that encodes replies for the wire.
 type Buffer struct {
 	Data []byte
+	// Limit, unless 0, is the size past which text is dropped and Overflowed is set.
+	// A short request can ask for one large value a million times.
+	Limit      int
+	Overflowed bool
+}
+
+func (b *Buffer) admits(size int) bool {
+	if b.Limit > 0 && len(b.Data)+size > b.Limit {
+		b.Overflowed = true
+	}
+	return !b.Overflowed
 }
 
 // Text implements Sink. Line breaks in a status or an error become spaces.
 func (b *Buffer) Text(kind Kind, text string) {
+	if !b.admits(len(text)) {
+		return
+	}
 	start := len(b.Data)
 	if kind == Bulk || kind == Verbatim {
 		b.Data = redcon.AppendBulkString(b.Data, text)
@@ -38,6 +52,9 @@ func (b *Buffer) Text(kind Kind, text string) {
 
 // Bytes implements Sink.
 func (b *Buffer) Bytes(kind Kind, text []byte) {
+	if !b.admits(len(text)) {
+		return
+	}
 	if kind == Bulk {
 		b.Data = redcon.AppendBulk(b.Data, text)
 		return
