@@ -22,6 +22,7 @@ func fcall(c *call.Context) error {
 	if err != nil {
 		return err
 	}
+	defer run.release()
 	run.Function = function.Name
 	return run.start(function.Flags, function.Run)
 }

@@ -12,6 +12,7 @@ func eval(c *call.Context) error {
 	if err != nil {
 		return err
 	}
+	defer run.release()
 	script, err := lua.Load(c.Arg(1))
 	if err != nil {
 		return err
@@ -28,6 +29,7 @@ func evalSHA(c *call.Context) error {
 	if err != nil {
 		return err
 	}
+	defer run.release()
 	script := c.Server.Scripts.Cache.Find(c.Arg(1))
 	if script == nil {
 		return errNoScript

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/minired/minired/internal/call"
@@ -24,6 +25,8 @@ type scriptRun struct {
 	watch      scriptStopwatch
 }
 
+var scriptRuns = sync.Pool{New: func() any { return new(scriptRun) }}
+
 // newScriptRun reads "numkeys key… arg…".
 func newScriptRun(c *call.Context, notInteger call.Error) (*scriptRun, error) {
 	count, ok := num.ParseInt(c.Arg(2))
@@ -36,7 +39,14 @@ func newScriptRun(c *call.Context, notInteger call.Error) (*scriptRun, error) {
 	case count < 0:
 		return nil, call.Errorf("Number of keys can't be negative")
 	}
-	return &scriptRun{c: c, keys: rest[:count], args: rest[count:], slot: -1}, nil
+	r := scriptRuns.Get().(*scriptRun)
+	r.c, r.keys, r.args, r.slot = c, rest[:count], rest[count:], -1
+	return r, nil
+}
+
+func (r *scriptRun) release() {
+	*r = scriptRun{}
+	scriptRuns.Put(r)
 }
 
 func (r *scriptRun) script(script *lua.Script) error {

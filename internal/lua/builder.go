@@ -50,8 +50,8 @@ func (b *builder) Text(kind resp.Kind, text string) {
 }
 
 func (b *builder) Bytes(kind resp.Kind, text []byte) {
-	if b.bytes > vm.MaxMemory {
-		text = nil // the script will be aborted, so more copies would only exhaust memory first
+	if b.bytes+len(text) > vm.MaxMemory { // the script will be aborted, so nothing more is copied
+		b.bytes, text = b.bytes+len(text), nil
 	}
 	b.Text(kind, string(text))
 }

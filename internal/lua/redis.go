@@ -75,16 +75,18 @@ func (s *state) commandArgs(c vm.Call) (problem string) {
 	if c.Len() == 0 {
 		return "Please specify at least one argument for this redis lib call"
 	}
+	size := 0
 	for n := range c.Len() {
 		switch arg := c.Arg(n + 1).(type) {
 		case vm.String:
-			s.args = append(s.args, string(arg))
+			s.args, size = append(s.args, string(arg)), size+len(arg)
 		case vm.Number:
 			s.args = append(s.args, numberArg(float64(arg)))
 		default:
 			return "Lua redis lib command arguments must be strings or integers"
 		}
 	}
+	c.Reserve(size) // the command may copy them
 	return ""
 }
 

@@ -26,7 +26,12 @@ type cached struct {
 func (c *Cache) Len() int { return len(c.bySHA) }
 
 // Find returns the script with a digest in either letter case, or nil.
-func (c *Cache) Find(sha string) *Script { return c.bySHA[strings.ToLower(sha)].script }
+func (c *Cache) Find(sha string) *Script {
+	if entry, ok := c.bySHA[sha]; ok {
+		return entry.script
+	}
+	return c.bySHA[strings.ToLower(sha)].script
+}
 
 // Use notes that a script is about to run, and reports whether it evicted another.
 func (c *Cache) Use(script *Script) (evicted bool) {

@@ -23,6 +23,9 @@ func FormatDigits(value float64, digits int) string {
 	if word, ok := NonFinite(value); ok {
 		return word
 	}
+	if whole := int64(value); float64(whole) == value && whole != 0 && math.Abs(value) < math.Pow10(digits) {
+		return strconv.FormatInt(whole, 10)
+	}
 	return strconv.FormatFloat(value, 'g', digits, 64)
 }
 

@@ -1,6 +1,15 @@
 package pattern
 
-import "strings"
+import (
+	"errors"
+	"strings"
+)
+
+// maxBacktracks is how often a match at one offset may go back, beyond once for each byte of its subject.
+const maxBacktracks = 20_000_000
+
+// ErrBacktracking is the error for a match that would take Lua seconds, if not years.
+var ErrBacktracking = errors.New("ERR script exceeded minired's limit of 20 million backtracking steps in one pattern match")
 
 // choice is a repeated item that could end somewhere else.
 type choice struct {
@@ -15,6 +24,7 @@ type Meter interface{ Spend(steps int) }
 // Match matches at exactly the given offset, and returns where the match ends, or -1.
 func (p *Pattern) Match(subject string, at int, meter Meter) (end int, err error) {
 	p.choices = p.choices[:0]
+	patience := maxBacktracks + len(subject)
 	for next := 0; next < len(p.items); next++ {
 		if p.items[next].kind == mistake {
 			return -1, p.mistake
@@ -24,6 +34,9 @@ func (p *Pattern) Match(subject string, at int, meter Meter) (end int, err error
 		if at = reached; !ok {
 			if next, at, ok = p.backtrack(subject); !ok {
 				return -1, nil
+			}
+			if patience--; patience < 0 {
+				return -1, ErrBacktracking
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/minired/minired/internal/lua/pattern"
@@ -30,7 +31,9 @@ func newSearch(c vm.Call, mayAnchor bool) *search {
 func (s *search) from(c vm.Call, offset int) bool {
 	for ; offset <= len(s.subject); offset++ {
 		end, err := s.pattern.Match(s.subject, offset, c.Machine)
-		if err != nil {
+		if errors.Is(err, pattern.ErrBacktracking) {
+			vm.Abort(err) // Redis has no such error, so a pcall must not hide it
+		} else if err != nil {
 			c.Errorf("%s", err)
 		}
 		if end >= 0 {

@@ -144,8 +144,11 @@ func (p *parser) link(proto *lua.FunctionProto, helper func(Helper, string) *lua
 		proto.DbgSourcePositions[pc] = line
 	}
 	for pc, instruction := range proto.Code {
-		if opcode(instruction) == lua.OP_GETTABLEKS { // the same, but it allocates a copy of its key
+		switch opcode(instruction) { // the forms for string keys allocate a copy of the key
+		case lua.OP_GETTABLEKS:
 			proto.Code[pc] ^= uint32(lua.OP_GETTABLEKS^lua.OP_GETTABLE) << opcodeShift
+		case lua.OP_SETTABLEKS:
+			proto.Code[pc] ^= uint32(lua.OP_SETTABLEKS^lua.OP_SETTABLE) << opcodeShift
 		}
 	}
 	for i, constant := range proto.Constants {

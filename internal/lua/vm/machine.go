@@ -93,8 +93,10 @@ func (m *Machine) Run(poll func() error, function Value, args ...Value) ([]Value
 }
 
 func (m *Machine) finish() {
-	for coroutine := range m.coroutines {
-		coroutine.abandon()
+	if len(m.coroutines) > 0 { // even an empty range costs
+		for coroutine := range m.coroutines {
+			coroutine.abandon()
+		}
 	}
 	m.poll, m.running, m.native = nil, nil, 0
 }

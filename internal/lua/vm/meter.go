@@ -24,6 +24,9 @@ const (
 // ErrMemory aborts a script that passes MaxMemory.
 var ErrMemory = errors.New("ERR script exceeded minired's memory limit of 256 MiB")
 
+// memoryLimit is MaxMemory, except in tests that would take too long to reach that.
+var memoryLimit int64 = MaxMemory
+
 // meter counts a script's steps and memory. It poses as a context because gopher-lua calls
 // Done before every instruction and offers no other hook.
 type meter struct {
@@ -81,9 +84,9 @@ func (m *meter) count(bytes int) {
 		return
 	}
 	m.allocated = 0
-	if m.growth()+int64(bytes) > MaxMemory {
+	if m.growth()+int64(bytes) > memoryLimit {
 		runtime.GC()
-		if m.growth()+int64(bytes) > MaxMemory {
+		if m.growth()+int64(bytes) > memoryLimit {
 			Abort(ErrMemory)
 		}
 	}

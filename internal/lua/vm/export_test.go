@@ -1,0 +1,9 @@
+package vm
+
+import "testing"
+
+// LimitMemory lowers the memory limit until the test ends.
+func LimitMemory(t *testing.T, bytes int64) {
+	memoryLimit = bytes
+	t.Cleanup(func() { memoryLimit = MaxMemory })
+}
