@@ -12,6 +12,9 @@ func (h host) Harness() *call.Harness { return &h.harness }
 
 func (h host) Shutdown() {
 	h.disconnectAll()
+	if script := h.state.Scripts.Running; script != nil {
+		script.Killed = true
+	}
 	if h.harness.ShutDown != nil {
 		h.harness.ShutDown()
 	}

@@ -49,6 +49,9 @@ func (s *Server) TLSConfig() *tls.Config { return s.settings.clientTLS.Clone() }
 func (s *Server) Stop() {
 	s.network.Load().Close()
 	s.engine.Inspect(func(state *call.Server) { state.Engine.Shutdown() })
+	for ending := true; ending; { // a busy script ends when it next gets its turn
+		s.engine.Inspect(func(state *call.Server) { ending = state.Scripts.Running != nil && state.Scripts.Running.Killed })
+	}
 }
 
 // Restart stops the server if it is running, and starts it on the same addresses as a Redis with persistence

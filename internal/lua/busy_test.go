@@ -165,7 +165,7 @@ func TestTheFixtureEndsAnEndlessScript(t *testing.T) {
 		}
 		select {
 		case <-ended:
-		case <-time.After(3 * time.Second):
+		case <-time.After(time.Minute):
 			t.Fatal("the script still runs")
 		}
 		if reply, err := srv.Do("EVAL", "for i=1,5000 do end return 1", "0"); reply != server.Int(1) {

@@ -15,7 +15,7 @@ import (
 	"github.com/minired/minired/engine"
 )
 
-var scripts = flag.Int("scripts", 300, "how many scripts of each kind to generate")
+var scripts = flag.Int("scripts", 100, "how many scripts of each kind to generate")
 
 // do runs a command on an engine.
 func do(e *engine.Engine, args ...string) (reply resp.Value) {

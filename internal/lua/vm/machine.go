@@ -164,7 +164,7 @@ func (m *Machine) newStack() *lua.LState {
 		CallStackSize:       maxCalls,
 		MinimizeStackMemory: true,
 		RegistrySize:        128,
-		RegistryGrowStep:    1 << 13,
+		RegistryGrowStep:    1 << 14,
 		RegistryMaxSize:     maxRegisters,
 	})
 	stack.SetContext(&m.meter)

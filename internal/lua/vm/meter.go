@@ -14,9 +14,9 @@ const (
 	// MaxMemory is how far the heap may grow while one script runs.
 	MaxMemory = 256 << 20
 
-	measureInterval = 16 << 20 // bytes allocated
-	bytesPerStep    = 64
-	stackBytes      = 32 << 10
+	measurements = 16 // for each limit's worth of allocations
+	bytesPerStep = 64
+	stackBytes   = 32 << 10
 	// SlotBytes is a generous size for a table, or a value in one.
 	SlotBytes = 96
 )
@@ -80,7 +80,7 @@ func (m *meter) count(bytes int) {
 	if bytes > MaxMemory {
 		Abort(ErrMemory)
 	}
-	if m.allocated += bytes; m.allocated < measureInterval {
+	if m.allocated += bytes; int64(m.allocated) < memoryLimit/measurements {
 		return
 	}
 	m.allocated = 0

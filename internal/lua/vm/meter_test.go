@@ -58,7 +58,7 @@ func TestEveryWayToGrowMeetsTheMemoryLimit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			vm.LimitMemory(t, lowLimit)
 			runtime.GC()
-			ceiling := vm.HeapSize() + 192<<20
+			ceiling := vm.HeapSize() + 16*lowLimit
 			failure := run(t, source, func() error {
 				if vm.HeapSize() > ceiling {
 					return errors.New("the heap has grown far beyond the limit")
