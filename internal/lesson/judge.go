@@ -32,6 +32,9 @@ func newSandbox() server { return sandboxServer{sandbox.New(sandbox.Options{Star
 func (s sandboxServer) close() { s.Close() }
 
 func (s sandboxServer) play(ctx context.Context, step transcript.Step) transcript.Reply {
+	if ctx.Err() != nil {
+		return transcript.Reply{Form: transcript.Blocked}
+	}
 	result := s.Play(ctx, step)
 	switch {
 	case result.Refused:
@@ -76,6 +79,9 @@ func (e *exercise) judge(ctx context.Context, open func() server, attempt []tran
 			result.outcome, result.before = raced, before
 			return result
 		}
+	}
+	if ctx.Err() != nil { // a run that was cut short has shown nothing
+		return verdict{outcome: unfinished, why: "your commands take too long to be judged"}
 	}
 	return verdict{outcome: solved}
 }

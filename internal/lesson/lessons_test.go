@@ -138,6 +138,22 @@ func testExercises(t *testing.T, open func() server) {
 	}
 }
 
+func TestAnAttemptThatIsCutShortDoesNotPass(t *testing.T) {
+	e := exerciseOf(t, mustOpen(t, "lock"))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	opened := 0
+	open := func() server {
+		if opened++; opened == 2 { // the first run with the interruption
+			cancel()
+		}
+		return newSandbox()
+	}
+	if got := e.judge(ctx, open, []transcript.Step{{Args: []string{"DEL", "lock"}}}); got.outcome != unfinished {
+		t.Errorf("got %+v", got)
+	}
+}
+
 // realServer plays steps on real Redis. To spare the wait, an @advance shortens every lifetime.
 type realServer struct {
 	t       *testing.T

@@ -19,6 +19,7 @@ import (
 const (
 	maxSize     = 256 << 10
 	maxSections = 200
+	maxSteps    = 2000 // in all the transcripts of a file
 )
 
 type parser struct {
@@ -28,6 +29,7 @@ type parser struct {
 	articleName string            // the script in progress
 	articleRest []transcript.Step // and what is left of it
 	continues   bool              // the last demo's server is still in use
+	written     int               // steps so far
 	seen        []string          // the kinds of section in the last exercise
 }
 
@@ -44,7 +46,7 @@ func parse(file string, data []byte, beside fs.FS) (*Lesson, error) {
 	p := &parser{Lesson: &Lesson{file: file}, beside: beside}
 	sections := split(string(data))
 	title, problem, _ := strings.Cut(sections[0].text(), "\n")
-	p.Title, p.problem = sandbox.Escape(strings.TrimSpace(strings.TrimLeft(title, "# \t"))), strings.Trim(problem, "\n")
+	p.Title, p.problem = visible(strings.TrimLeft(title, "# \t")), strings.Trim(problem, "\n")
 	switch sections = sections[1:]; {
 	case p.Title == "":
 		return nil, mistake(file, 1, "a lesson starts with a line that is its title")
@@ -175,6 +177,9 @@ func (p *parser) steps(s section) ([]transcript.Step, error) {
 		return nil, mistake(p.file, s.line+file.Sessions[1].Steps[0].Line, "a lesson has no @reset above a command: use FLUSHALL")
 	}
 	steps := file.Sessions[0].Steps
+	if p.written += len(steps); p.written > maxSteps {
+		return nil, p.wrong(s, "more than the limit of %d steps in a lesson", maxSteps)
+	}
 	for i := range steps {
 		if steps[i].Line += s.line; usesCapture(steps[i]) {
 			return nil, mistake(p.file, steps[i].Line, "a lesson cannot use a captured reply: write the value out")

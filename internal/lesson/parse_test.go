@@ -46,6 +46,7 @@ var mistakes = []struct {
 	{"Title\n-- text about locks --\nx", 2, "takes nothing after it"},
 	{"Title\n" + strings.Repeat("-- text --\nx\n", maxSections+1), 2*maxSections + 2, "limit of 200 sections"},
 
+	{"Title\n" + strings.Repeat("-- session --\n"+strings.Repeat("> PING\n", maxSteps/2), 3), maxSteps + 4, "limit of 2000 steps"},
 	{"Title\n-- session --\nHello there\n", 2, "holds no command"},
 	{"Title\n-- session --\n> PING\nPONG\nSET k 1\n", 5, `as in "> SET"`},
 	{"Title\n-- session --\n\n> SET k \"v\n", 4, "unbalanced quotes"},

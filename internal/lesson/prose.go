@@ -17,8 +17,10 @@ const (
 )
 
 var (
-	listItem  = regexp.MustCompile(`^(?:[-*•]|\d{1,2}[.)]) `)
-	colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	listItem = regexp.MustCompile(`^(?:[-*•]|\d{1,2}[.)]) `)
+	// Wide spaces and joiners are a part of ordinary writing in many scripts.
+	notSpacing = regexp.MustCompile(`[^\p{Zs}\x{200c}\x{200d}]+`)
+	colorCode  = regexp.MustCompile("\x1b\\[[0-9;]*m")
 )
 
 // rowsOf counts a line that is wider than the screen as several.
@@ -74,7 +76,8 @@ func (t *teacher) fill(text string) string {
 
 // visible is a line of someone's file with nothing in it that a terminal would act on.
 func visible(line string) string {
-	return sandbox.Escape(strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", indent))
+	line = strings.ReplaceAll(strings.TrimRight(line, " \t\r\n"), "\t", indent)
+	return notSpacing.ReplaceAllStringFunc(line, sandbox.Escape)
 }
 
 func indented(text string) string {

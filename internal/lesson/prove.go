@@ -90,7 +90,7 @@ func (t *teacher) retell(s *story.Story) {
 			t.pause()
 			changes := ""
 			if plays {
-				_, changes = t.perform(step)
+				_, changes = t.observe(step)
 			}
 			t.print(t.narrate(event) + changes)
 		case event.Kind == story.Receive:

@@ -188,13 +188,20 @@ func (t *teacher) restart(steps []transcript.Step) {
 	}
 }
 
-// perform plays one of the lesson's own steps, and returns its replies and what it changed.
-func (t *teacher) perform(step transcript.Step) (replies, changes string) {
-	wanted, before := t.session.Changes, t.session.State()
+// observe plays a step, and returns its replies and what it changed.
+func (t *teacher) observe(step transcript.Step) (replies, changes string) {
+	before := t.session.State()
+	replies = t.perform(step)
+	return replies, t.session.ChangesSince(before)
+}
+
+// perform plays one of the lesson's own steps.
+func (t *teacher) perform(step transcript.Step) (replies string) {
+	wanted := t.session.Changes
 	t.session.Style, t.session.Changes = t.terminal.Style(), false
 	replies = t.session.Play(t.ctx, step).Text
 	t.session.Changes, t.played = wanted, append(t.played, step)
-	return replies, t.session.ChangesSince(before)
+	return replies
 }
 
 // play shows a step with its replies and changes, and reports whether there were any changes.
@@ -203,7 +210,7 @@ func (t *teacher) play(step transcript.Step) (changed bool) {
 		return false // it was shown when it arrived
 	}
 	t.makeRoom()
-	replies, changes := t.perform(step)
+	replies, changes := t.observe(step)
 	t.print(t.heading(step) + replies + changes)
 	return changes != ""
 }

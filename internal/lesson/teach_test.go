@@ -184,11 +184,11 @@ func TestALostReplyIsTold(t *testing.T) {
 }
 
 func TestProseKeepsListsAndIndentedLines(t *testing.T) {
-	lesson, err := openText(t, "Title\n-- text --\none\ntwo\n- three\n- four\n\n\tfive   six\n")
+	lesson, err := openText(t, "Title\n-- text --\none\ntwo\n- three\n- four\n\n\tfive   six\u3000क्\u200dष\n")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := teach(t, lesson, 0).String(), "Title\n\none two\n- three\n- four\n\n  five   six\n\n"; got != want {
+	if got, want := teach(t, lesson, 0).String(), "Title\n\none two\n- three\n- four\n\n  five   six\u3000क्\u200dष\n\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,0 +1,11 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestLearn(t *testing.T) {
+	testscript.Run(t, testscript.Params{Dir: "testdata/learn", Cmds: replayScriptCommands})
+}
