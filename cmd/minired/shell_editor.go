@@ -31,9 +31,11 @@ var colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // An editor reads a line with history, completion and hints.
 type editor struct {
-	shell *readline.Shell
-	out   io.Writer
-	style func() sandbox.Style
+	shell   *readline.Shell
+	out     io.Writer
+	style   func() sandbox.Style
+	history readline.History
+	pasted  string // what remains of a paste of several lines
 
 	session             *sandbox.Session
 	choices, choicesFor string // what Tab found, shown while the line stays as it is
@@ -46,23 +48,48 @@ func newEditor(out io.Writer, style func() sandbox.Style) *editor {
 	for option, on := range map[string]bool{
 		// Asking the terminal for the cursor loses keys that are typed ahead, and hangs where no answer comes. See makeRoom.
 		"cursor-position-probe": false,
-		// Pasted lines run one by one, as in redis-cli.
-		"enable-bracketed-paste": false,
+		// A paste is drawn once and not for each letter, and its tabs complete nothing.
+		"enable-bracketed-paste": true,
 		// Bytes above 127 are UTF-8.
 		"convert-meta": false, "input-meta": true, "output-meta": true,
 	} {
 		_ = shell.Config.Set(option, on)
 	}
-	shell.History.Add("history", loadHistory(historyPath()))
-	e := &editor{shell: shell, out: out, style: style}
-	// The library's own completion miscounts text beyond ASCII and ignores NO_COLOR, and its Ctrl-C is lost if more keys follow.
-	shell.Keymap.Register(map[string]func(){"minired-complete": e.complete, "minired-cancel": e.cancel})
+	e := &editor{shell: shell, out: out, style: style, history: loadHistory(historyPath())}
+	shell.History.Add("history", e.history)
+	shell.PasteTransformer = e.paste
+	// The library's own insertion and completion miscount text beyond ASCII, and its Ctrl-C is lost if more keys follow.
+	shell.Keymap.Register(map[string]func(){"self-insert": e.insert, "minired-complete": e.complete, "minired-cancel": e.cancel})
 	for _, keymap := range []string{"emacs", "vi-insert"} {
 		_ = shell.Config.Bind(keymap, "\t", "minired-complete", false)
 		_ = shell.Config.Bind(keymap, "\x03", "minired-cancel", false)
 	}
 	shell.Hint.SetProvider(e.hint)
 	return e
+}
+
+func (e *editor) insert() {
+	e.shell.History.SkipSave()
+	e.shell.Cursor().InsertAt([]rune(visible(string(e.shell.Keys.Caller())))...)
+}
+
+// visible spells out the control characters of typed text, as they would be written inside quotes.
+func visible(text string) string { return controlCharacters.ReplaceAllStringFunc(text, sandbox.Escape) }
+
+var controlCharacters = regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f-\x9f]+`)
+
+// paste enters the first line of a paste and keeps the rest, so that pasted lines run one by one as in redis-cli.
+func (e *editor) paste(text string) string {
+	line, rest, whole := strings.Cut(visible(text), "\n")
+	if !whole {
+		return line
+	}
+	e.shell.Cursor().InsertAt([]rune(line)...)
+	e.shell.Display.Refresh()
+	e.shell.Display.AcceptLine()
+	e.shell.History.Accept(false, false, nil)
+	e.pasted = rest
+	return ""
 }
 
 func (e *editor) cancel() {
@@ -94,6 +121,12 @@ func (e *editor) complete() {
 }
 
 func (e *editor) hint(line []rune, cursor int) []rune {
+	if e.pasted != "" { // its last line, which no line break has entered
+		line, e.pasted = []rune(e.pasted), ""
+		cursor = len(line)
+		e.shell.Line().Set(line...)
+		e.shell.Cursor().Set(cursor)
+	}
 	e.makeRoom(line, cursor)
 	text := e.choices
 	if text == "" || string(line) != e.choicesFor {
@@ -104,6 +137,13 @@ func (e *editor) hint(line []rune, cursor int) []rune {
 
 // read returns a line, or io.EOF. It calls news when something falls due in the session, and shows the text above the prompt.
 func (e *editor) read(ctx context.Context, session *sandbox.Session, prompt, news func() string) (string, error) {
+	if line, rest, whole := strings.Cut(e.pasted, "\n"); whole {
+		fmt.Fprintln(e.out, prompt()+line)
+		if e.pasted = rest; strings.TrimSpace(line) != "" {
+			_, _ = e.history.Write(line)
+		}
+		return line, nil
+	}
 	alarm := time.AfterFunc(time.Hour, e.shell.Keys.RequestRefresh)
 	defer alarm.Stop()
 	var dueAt time.Time

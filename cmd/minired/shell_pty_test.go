@@ -116,6 +116,12 @@ func TestShellInATerminal(t *testing.T) {
 	u.press("worker> BLPOP jobs 0.2\rECHO ha", "(blocked)", "worker<\n(nil)\n")
 	u.press("lf\r", `"half"`, "minired> ")
 
+	// Wide letters and combining marks, typed in the middle of a line.
+	u.press("ECHO x\x1b[D名कि!\r", `"\xe5\x90\x8d\xe0\xa4\x95\xe0\xa4\xbf!x"`, "minired> ")
+	// A paste runs line by line, and its unfinished end waits to be edited.
+	u.press("\x1b[200~INCR\tn\rINCR n\rINCRBY n 1\x1b[201~", "(integer) 1", "(integer) 2", "minired> INCRBY n 1")
+	u.press("0\r", "(integer) 12", "minired> ")
+
 	u.press("PNIG\r", "Did you mean PING?", "minired> ")
 	u.press("\x04")
 	u.wantExit(0)

@@ -32,7 +32,7 @@ func (s *Session) echo(ctx context.Context, events []event, idle bool) (echoes [
 	if wait := steps[0].Wait; idle {
 		steps[0].Wait = 0 // that time has passed there too
 	} else if wait > 0 {
-		if wait >= 2*time.Second && s.Waiting != nil {
+		if wait >= time.Second && s.Waiting != nil {
 			s.Waiting("Waiting " + span(wait) + " for " + Escape(s.Against.String()) + ", whose clock cannot be moved.")
 		}
 		steps[0].Wait, s.mirrored = wait+settleTime, s.mirrored.Add(wait)

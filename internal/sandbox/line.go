@@ -15,7 +15,8 @@ const (
 	// MaxLine is the length in bytes of the longest line.
 	MaxLine = 16 << 20
 	// maxRepeat bounds redis-cli's "3 INCR n", since the history keeps every reply.
-	maxRepeat = 100_000
+	maxRepeat  = 100_000
+	maxClients = 256
 	// unnamed is the prompt of the client without a name. A transcript reads it as that client too.
 	unnamed = "minired"
 )

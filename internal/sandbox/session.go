@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -182,6 +183,10 @@ func (s *Session) command(ctx context.Context, name string, args []string) {
 	}
 	if c := s.stage.find(name); c != nil && c.waitsIn != nil {
 		s.refuse("Not sent: " + c.title() + " " + c.blockage(s.stage.engine.Now()) + ". " + c.waysOut())
+		return
+	}
+	if s.stage.find(name) == nil && len(s.stage.clients) >= maxClients {
+		s.refuse(fmt.Sprintf("Not sent: %d clients are connected, the limit.", maxClients))
 		return
 	}
 	events := s.run(ctx, transcript.Step{Client: name, Args: args, Comment: s.remark}, false)

@@ -222,3 +222,11 @@ func TestALargeKeyspaceIsDrawnInPart(t *testing.T) {
 		t.Errorf("%d lines:\n%s", lines, out)
 	}
 }
+
+func TestClientsAreLimited(t *testing.T) {
+	s := newSession(t, Options{})
+	for i := range maxClients {
+		want(t, typeAll(t, s, fmt.Sprintf("c%d> PING", i)), "PONG\n")
+	}
+	want(t, typeAll(t, s, "PING", "c0> QUIT", "PING"), "Not sent: 256 clients are connected, the limit.\nOK\nPONG\n")
+}
