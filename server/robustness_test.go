@@ -109,6 +109,7 @@ func TestAStalledListenerStallsNoOneAndIsCutOff(t *testing.T) {
 				_, err := dial().send(listen).replies.ReadString('\n')
 				check(t, err)
 				publisher := capped(t, 2000, dial())
+				publisher.send("PING").expect("PONG") // so that CLIENT LIST has it
 				publish := resp.AppendCommand(nil, "PUBLISH", "news", strings.Repeat("x", 1<<20))
 				megabytes := 0
 				for ; strings.Count(string(do(t, srv, "CLIENT", "LIST").(server.Text)), "\n") == 2; megabytes++ {
