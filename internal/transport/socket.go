@@ -3,7 +3,6 @@ package transport
 import (
 	"crypto/tls"
 	"net"
-	"os"
 	"runtime"
 	"sync"
 	"time"
@@ -21,7 +20,7 @@ type socket struct {
 	net.Conn // with TLS, if any
 	raw      *rawSocket
 	direct   bool // raw can be read and written
-	inRounds bool // other connections take their turn before this one's replies are written
+	inRounds bool // other connections take their turn first, since replies that leave together wake their readers once
 	workers  *sync.WaitGroup
 
 	mu       sync.Mutex
@@ -34,10 +33,8 @@ type socket struct {
 }
 
 func newSocket(conn net.Conn, secure *tls.Config, workers *sync.WaitGroup, dedicated bool) *socket {
-	s := &socket{Conn: conn, raw: newRawSocket(conn, dedicated), direct: secure == nil, workers: workers}
+	s := &socket{Conn: conn, raw: newRawSocket(conn, dedicated), direct: secure == nil, inRounds: dedicated, workers: workers}
 	s.idle.L = &s.mu
-	// Replies that leave together wake their readers once, not once each.
-	s.inRounds = dedicated && os.Getenv("NOROUND") == ""
 	if secure != nil {
 		s.Conn = tls.Server(conn, secure)
 	}
