@@ -43,7 +43,11 @@ func (c *Conn) run() {
 		}
 		args := c.borrow(raw)
 		c.running = true // the clock must not start this client's next command before this one
-		e.tick()
+		if taken == 0 {
+			e.tick()
+		} else {
+			e.catchUp(e.state.Clock.Recent()) // the reading that timed the command before
+		}
 		c.step(func() { c.receive(args) })
 		clear(args)
 		e.settle()
@@ -113,7 +117,7 @@ func (c *Conn) step(work func()) {
 // dispatch refuses, postpones, queues or runs one command that came from the client.
 func (c *Conn) dispatch(args []string) {
 	e, client := c.engine, &c.client
-	command, err := e.state.Commands.Resolve(args)
+	command, err := e.state.Commands.ResolveAfter(client.LastCommand, args)
 	client.LastCommand, client.LastActive = command, e.state.Keyspace.Now
 	if err == nil {
 		err = e.admit(client, command, args)

@@ -29,12 +29,13 @@ func (e *Engine) NextDeadline() (time.Time, bool) {
 	return time.UnixMicro(next), next != deadline.Never
 }
 
-// tick reads the clock, and does what was due before that, each thing at its own time.
-func (e *Engine) tick() {
+func (e *Engine) tick() { e.catchUp(e.state.Clock.Read()) }
+
+// catchUp does what was due by a reading of the clock, each thing at its own time.
+func (e *Engine) catchUp(now int64) {
 	if e.catchingUp || e.busy != nil {
 		return
 	}
-	now := e.state.Clock.Read()
 	e.catchingUp = true
 	for next := e.nextWake(); next <= now; next = e.nextWake() {
 		e.setNow(next)

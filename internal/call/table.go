@@ -95,6 +95,16 @@ func (t *Table) Resolve(args []string) (*Command, error) {
 	return command, nil
 }
 
+// ResolveAfter is Resolve, and quicker when args call the previous command again, as in many pipelines.
+func (t *Table) ResolveAfter(previous *Command, args []string) (*Command, error) {
+	if previous != nil && previous.Parent == nil && previous.Subcommands == nil &&
+		len(args[0]) == len(previous.Name) && IsWord(args[0], previous.Name) &&
+		previous.Accepts(len(args)) && t.all[previous.Index] == previous {
+		return previous, nil
+	}
+	return t.Resolve(args)
+}
+
 // echoLimit is how many bytes of a client's text an error repeats.
 const echoLimit = 128
 

@@ -8,6 +8,7 @@ import "time"
 type Clock struct {
 	base    int64
 	started time.Time // when the clock read base; zero while frozen
+	flowed  int64     // since then, at the last reading
 }
 
 // New returns a clock frozen at an instant or, given the zero time, one that flows from now.
@@ -21,11 +22,14 @@ func New(frozenAt time.Time) Clock {
 
 // Read returns the time.
 func (c *Clock) Read() int64 {
-	if c.Frozen() {
-		return c.base
+	if !c.Frozen() {
+		c.flowed = time.Since(c.started).Microseconds()
 	}
-	return c.base + time.Since(c.started).Microseconds()
+	return c.Recent()
 }
+
+// Recent is Read without the time that has flowed since the last reading, and much cheaper.
+func (c *Clock) Recent() int64 { return c.base + c.flowed }
 
 // Frozen reports whether the clock stands still.
 func (c *Clock) Frozen() bool { return c.started.IsZero() }

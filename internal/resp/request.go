@@ -28,7 +28,7 @@ func (e ProtocolError) Error() string { return "ERR Protocol error: " + string(e
 
 // Limits bounds the next request.
 type Limits struct {
-	MaxBulk   int64
+	MaxBulk   int64 // at least 1 MB, as in Redis
 	Anonymous bool
 }
 
@@ -133,6 +133,9 @@ func (r *Requests) multibulk(request []byte, limits Limits) (int, error) {
 }
 
 func (r *Requests) checkBulk(bulk []byte, limits Limits) (int, error) {
+	if size := plainBulk(bulk); size > 0 && r.scanned == 0 {
+		return size, nil
+	}
 	line, whole := r.header(bulk)
 	if !whole {
 		return 0, tooLong(bulk, "too big bulk count string")
@@ -153,6 +156,18 @@ func (r *Requests) checkBulk(bulk []byte, limits Limits) (int, error) {
 	// Redis skips these two bytes unseen; redcon insists on them.
 	bulk[size-2], bulk[size-1] = '\r', '\n'
 	return size, nil
+}
+
+// plainBulk is the quick way for most arguments: it returns the size of a whole, well-formed bulk string
+// that is below every limit, and otherwise 0.
+func plainBulk(bulk []byte) int {
+	length, start := skimHeader(bulk, 0)
+	end := start + length
+	if length == 0 || length > maxAnonymousBulk || end+2 > len(bulk) || bulk[0] != '$' || bulk[1] == '0' ||
+		string(bulk[start-2:start]) != "\r\n" || string(bulk[end:end+2]) != "\r\n" {
+		return 0
+	}
+	return end + 2
 }
 
 // header returns the "*3" or "$5" line that data starts with.

@@ -2,7 +2,7 @@ package resp
 
 import "unsafe"
 
-// Skim fills keys with the first arguments of the requests that wait, as far as they go, and returns that part.
+// Skim fills keys with the likely first keys of the requests that wait, as far as they go, and returns that part.
 // It is a quick guess that checks nothing. The strings are valid until the next call of Add.
 func (r *Requests) Skim(keys []string) []string {
 	if r.checked > 0 {
@@ -13,8 +13,13 @@ func (r *Requests) Skim(keys []string) []string {
 		keys[i] = ""
 		var count, length int
 		count, at = skimHeader(data, at)
-		for arg := 0; arg < count && at < len(data); arg++ {
-			if length, at = skimHeader(data, at); arg == 1 && at+length < len(data) {
+		for arg, key := 0, 1; arg < count && at < len(data); arg++ {
+			length, at = skimHeader(data, at)
+			switch {
+			case at+length >= len(data):
+			case arg == 0 && runsScript(data[at:at+length]):
+				key = 3
+			case arg == key:
 				keys[i] = unsafe.String(&data[at], length)
 			}
 			at += length + len("\r\n")
@@ -24,6 +29,12 @@ func (r *Requests) Skim(keys []string) []string {
 		}
 	}
 	return keys
+}
+
+// runsScript guesses that a name starts with EVAL or FCALL.
+func runsScript(name []byte) bool {
+	const lowerCase = 0x20
+	return len(name) >= 4 && name[2]|lowerCase == 'a' && name[3]|lowerCase == 'l'
 }
 
 // skimHeader reads the number of a line such as "$5", and returns where the next line starts.
