@@ -29,6 +29,9 @@ type stream struct {
 
 	readerClosed, writerClosed  bool
 	readDeadline, writeDeadline time.Time
+
+	alarm   *time.Timer // wakes the reader to look at its deadline
+	alarmAt time.Time   // zero if it is not set
 }
 
 // Pair returns the two ends of a new connection.
@@ -62,11 +65,20 @@ func (c *Conn) Read(into []byte) (int, error) {
 	}
 }
 
+// await leaves an earlier alarm as it is, because clients move the deadline on before every read.
 func (s *stream) await() {
-	if !s.readDeadline.IsZero() {
-		defer time.AfterFunc(time.Until(s.readDeadline), func() { s.update(func() {}) }).Stop()
+	if at := s.readDeadline; !at.IsZero() && (s.alarmAt.IsZero() || at.Before(s.alarmAt)) {
+		s.stopAlarm()
+		s.alarmAt, s.alarm = at, time.AfterFunc(time.Until(at), func() { s.update(s.stopAlarm) })
 	}
 	s.changed.Wait()
+}
+
+func (s *stream) stopAlarm() {
+	if s.alarm != nil {
+		s.alarm.Stop()
+		s.alarm, s.alarmAt = nil, time.Time{}
+	}
 }
 
 func (s *stream) update(change func()) {
@@ -96,8 +108,14 @@ func (c *Conn) Write(data []byte) (n int, err error) {
 
 // Close implements net.Conn. The other end can still read what was written.
 func (c *Conn) Close() error {
-	c.in.update(func() { c.in.readerClosed, c.in.data = true, bytes.Buffer{} })
-	c.out.update(func() { c.out.writerClosed = true })
+	c.in.update(func() {
+		c.in.readerClosed, c.in.data = true, bytes.Buffer{}
+		c.in.stopAlarm()
+	})
+	c.out.update(func() {
+		c.out.writerClosed = true
+		c.out.stopAlarm()
+	})
 	return nil
 }
 

@@ -37,3 +37,17 @@ func TestADeadlineEndsAReadInProgress(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheLatestDeadlineCounts(t *testing.T) {
+	for _, second := range []time.Duration{30 * time.Second, time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			a, _ := pair()
+			start := time.Now()
+			_ = a.SetReadDeadline(start.Add(time.Minute))
+			time.AfterFunc(time.Second, func() { _ = a.SetReadDeadline(start.Add(second)) })
+			if _, err := a.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) || time.Since(start) != second {
+				t.Errorf("Read: %v after %v, want a timeout after %v", err, time.Since(start), second)
+			}
+		})
+	}
+}
