@@ -55,6 +55,18 @@ func wantNoDifference(t *testing.T, report *conform.Report, percentIdentical int
 	}
 }
 
+func TestMiniredAgainstRedis(t *testing.T) {
+	t.Parallel()
+	wantNoDifference(t, check(t, minired(t), options(1000)), 95)
+}
+
+func TestTheFiveTypesAgainstRedis(t *testing.T) {
+	t.Parallel()
+	o := options(500)
+	o.Families = []string{"string", "hash", "list", "set", "sorted-set"}
+	wantNoDifference(t, check(t, minired(t), o), 99)
+}
+
 func TestRedisAgainstItself(t *testing.T) {
 	t.Parallel()
 	wantNoDifference(t, check(t, targettest.Redis(t), options(300)), 95)
