@@ -16,17 +16,6 @@ import (
 	"github.com/creack/pty"
 )
 
-const shellProcessFlag = "MINIRED_TEST_SHELL"
-
-// TestShellProcess is the program that the tests below start in a terminal.
-func TestShellProcess(t *testing.T) {
-	if os.Getenv(shellProcessFlag) == "" {
-		t.Skip("runs only as a child of the other tests")
-	}
-	os.Args = []string{"minired", "shell"}
-	main()
-}
-
 // A typist sits at a shell in a terminal that answers no questions.
 type typist struct {
 	t        *testing.T
@@ -40,8 +29,8 @@ type typist struct {
 var escapeSequence = regexp.MustCompile("\x1b(?:\\[[0-9;? ]*[a-zA-Z]|D)|\r")
 
 func startShell(t *testing.T, env ...string) *typist {
-	process := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestShellProcess$")
-	process.Env = append(os.Environ(), shellProcessFlag+"=1", "TERM=xterm", "NO_COLOR=", "MINIRED_HISTORY=", "INPUTRC="+os.DevNull)
+	process := child(t, "minired shell")
+	process.Env = append(process.Env, "TERM=xterm", "NO_COLOR=", "MINIRED_HISTORY=", "INPUTRC="+os.DevNull)
 	process.Env = append(process.Env, env...)
 	keyboard, err := pty.StartWithSize(process, &pty.Winsize{Rows: 24, Cols: 80})
 	if err != nil {

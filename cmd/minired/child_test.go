@@ -1,0 +1,27 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+const childCommandLine = "MINIRED_TEST_COMMAND_LINE"
+
+// child is the program in a process of its own, for what needs a terminal or a signal.
+func child(t *testing.T, commandLine string) *exec.Cmd {
+	process := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestChildProcess$")
+	process.Env = append(os.Environ(), childCommandLine+"="+commandLine)
+	return process
+}
+
+func TestChildProcess(t *testing.T) {
+	if os.Getenv(childCommandLine) == "" {
+		t.Skip("runs only as a child of other tests")
+	}
+	os.Args = strings.Fields(os.Getenv(childCommandLine))
+	main()
+}
