@@ -133,7 +133,7 @@ func handOffRate(ctx context.Context, p *process, handOffs int) (float64, error)
 		go func() {
 			var err error
 			for i := 0; i < handOffs/2 && err == nil; i++ {
-				err = p.BRPopLPush(ctx, from, to, 10*time.Second).Err()
+				err = p.BLMove(ctx, from, to, "RIGHT", "LEFT", 10*time.Second).Err()
 			}
 			errs <- err
 		}()
