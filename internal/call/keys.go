@@ -1,6 +1,7 @@
 package call
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -70,11 +71,33 @@ func (c *Command) KeysIn(args []string) []KeyRef {
 	for _, spec := range c.Keys {
 		first, last, ok := spec.span(args)
 		if !ok {
-			return nil
+			return c.looselyCountedKeys(args)
 		}
 		for i := first; i <= last; i += spec.Step {
 			refs = append(refs, KeyRef{i, spec.Flags})
 		}
+	}
+	return refs
+}
+
+// looselyCountedKeys is Redis's second try at a number of keys, which reads "+1" and "1.5" as C's atoi does.
+// It knows no flags, puts a destination last, and does not apply to pairs of keys and values.
+func (c *Command) looselyCountedKeys(args []string) (refs []KeyRef) {
+	counted := c.Keys[len(c.Keys)-1]
+	if !counted.Counted || counted.Step != 1 || counted.Index >= len(args) {
+		return nil
+	}
+	var number int64
+	_, _ = fmt.Sscanf(args[counted.Index], "%d", &number) // no number leaves 0
+	count := int(int32(number))
+	if count < 1 || count >= len(args)-counted.Index {
+		return nil
+	}
+	for i := range count {
+		refs = append(refs, KeyRef{Index: counted.Index + 1 + i})
+	}
+	for _, destination := range c.Keys[:len(c.Keys)-1] {
+		refs = append(refs, KeyRef{Index: destination.Index})
 	}
 	return refs
 }

@@ -98,14 +98,14 @@ func parseLines(path, text string, add func(name string, args []string, place st
 	number := 0
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
-		}
+		line = strings.TrimSpace(line)
 		place := fmt.Sprintf("%s:%d: ", path, number)
 		words, ok := resp.SplitArgs(line)
 		switch {
-		case strings.ContainsAny(line, "\r\x00"):
+		case strings.ContainsAny(line, "\r\x00"): // in a remark too, which would otherwise swallow the whole file
 			return fmt.Errorf("%ssave the file as UTF-8, with LF or CRLF line ends", place)
+		case line == "" || line[0] == '#':
+			continue
 		case !ok:
 			return fmt.Errorf("%sunbalanced quotes", place)
 		}

@@ -15,6 +15,7 @@ func TestParse(t *testing.T) {
 		"saved.conf":  "\ufeff# title\r\n\r\n  PORT 1\r\ninclude more.conf\r\nsave \"\"",
 		"more.conf":   "requirepass 'a b'\n",
 		"quote.conf":  "\nrequirepass \"a\n",
+		"cr.conf":     "# title\rrequirepass a\r",
 		"circle.conf": "include circle.conf\n",
 		"huge.conf":   strings.Repeat("#\n", maxFileSize),
 	} {
@@ -27,6 +28,7 @@ func TestParse(t *testing.T) {
 		"--save,--requirepass,--x":                `save[""] requirepass["--x"] `,
 		"saved.conf,--port 2":                     `port["1"] requirepass["a b"] save[""] port["2"] `,
 		"quote.conf":                              "quote.conf:2: unbalanced quotes",
+		"cr.conf":                                 "cr.conf:1: save the file as UTF-8, with LF or CRLF line ends",
 		"circle.conf":                             "circle.conf: more than 100 files are included",
 		"huge.conf":                               "huge.conf: a configuration file may hold at most 1 MB",
 		"-p,1":                                    `"-p" is not a flag: flags start with two dashes`,

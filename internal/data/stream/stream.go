@@ -56,7 +56,13 @@ func (v *View) Len() int { return v.length }
 func (*View) Encoding() string { return "stream" }
 
 // Clone implements data.Value.
-func (v *View) Clone(limits *data.Limits) data.Value { return restore(v.Snapshot(), limits) }
+func (v *View) Clone(limits *data.Limits) data.Value {
+	clone := restore(v.Snapshot(), limits)
+	for name, p := range v.dedup.producers.All() {
+		clone.dedup.producers.Find(name).keepUntil = p.keepUntil
+	}
+	return clone
+}
 
 // History returns the stream's counters.
 func (v *View) History() History { return v.history }

@@ -158,3 +158,17 @@ func FuzzParseID(f *testing.F) {
 		}
 	})
 }
+
+func TestACloneKeepsAnOldReceiptAsLongAsItsSource(t *testing.T) {
+	const now = 1e12
+	limits := data.DefaultLimits()
+	s := New(&limits)
+	s.Dedup().Record(Receipt{"producer", "message", ID{1, 1}}, now)
+	clone := s.Clone(&limits).(*Stream)
+	if _, found := clone.Dedup().Find("producer", "message", now); !found {
+		t.Error("forgotten at once")
+	}
+	if _, found := clone.Dedup().Find("producer", "message", now+1000); found {
+		t.Error("remembered after a second")
+	}
+}
