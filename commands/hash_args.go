@@ -112,16 +112,18 @@ func hashStrayArgument(arg string, options []call.Option) error {
 
 func parseHashExpire(c *call.Context) (fields []string, condition string, err error) {
 	var options []call.Option
+	conflict := false // which Redis reports after every other mistake
 	for _, word := range []string{"NX", "XX", "GT", "LT"} {
 		options = append(options, call.Option{Word: word, Take: func([]string) error {
-			if condition != "" && condition != word {
-				return call.Errorf("Multiple condition flags specified")
-			}
+			conflict = conflict || condition != "" && condition != word
 			condition = word
 			return nil
 		}})
 	}
 	fields, err = hashFieldsBlock{width: 1, expire: true}.parse(c, 3, options)
+	if err == nil && conflict {
+		err = call.Errorf("Multiple condition flags specified")
+	}
 	return fields, condition, err
 }
 

@@ -38,6 +38,7 @@ type streamSource struct {
 func xread(c *call.Context) error {
 	read, err := parseStreamRead(c, false)
 	if err != nil {
+		c.Untracked = !pairsStreamsWithIDs(c)
 		return err
 	}
 	sources, err := read.sources(c)
@@ -53,6 +54,15 @@ func xread(c *call.Context) error {
 		}
 	}
 	return read.finish(c, sources, 0)
+}
+
+// pairsStreamsWithIDs looks only at the shape of the arguments, and not at the options' values.
+func pairsStreamsWithIDs(c *call.Context) bool {
+	skip := func(word string, values int) call.Option {
+		return call.Option{Word: word, Values: values, Take: func([]string) error { return nil }}
+	}
+	at, _ := c.LeadingOptions(1, skip("COUNT", 1), skip("BLOCK", 1), skip("GROUP", 2), skip("NOACK", 0))
+	return c.Is(at, "STREAMS") && (c.Len()-at)%2 == 1
 }
 
 func parseStreamRead(c *call.Context, forGroup bool) (read streamRead, err error) {

@@ -1,3 +1,4 @@
+// Package conformance runs a Go test or a testscript on both minired and real Redis.
 package conformance
 
 import (

@@ -39,7 +39,7 @@ func (h host) Replaced(db int, flushed bool) {
 // trackReads remembers the keys that a tracking client has just read.
 func (e *Engine) trackReads(c *call.Context) {
 	// A read-only script's own calls say what it read.
-	if !c.Client.Tracking.Remembers() || !c.Command.Is(call.ReadOnly) || c.Command.Group == "scripting" {
+	if !c.Client.Tracking.Remembers() || !c.Command.Is(call.ReadOnly) || c.Command.Group == "scripting" || c.Untracked {
 		return
 	}
 	for _, key := range c.Command.KeysIn(c.Argv) {

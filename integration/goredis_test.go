@@ -81,8 +81,8 @@ func goRedisTypes(t *testing.T, ctx context.Context, rdb redis.UniversalClient) 
 		check(t, rdb.SAdd(ctx, "set", fmt.Sprint("m", i)).Err())
 	}
 	cursor := rdb.SScan(ctx, "set", 0, "", 0).Iterator()
-	for cursor.Next(ctx) {
-		scanned[cursor.Val()] = struct{}{}
+	for member := range cursor.Vals(ctx) {
+		scanned[member] = struct{}{}
 	}
 	check(t, cursor.Err())
 	equal(t, scanned, members)

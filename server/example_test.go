@@ -41,7 +41,7 @@ func TestTheThreeLines(t *testing.T) {
 	rdb := redis.NewClient(&redis.Options{Dialer: srv.Dial})
 	rdb.Set(ctx, "session", "ann", time.Hour)
 	srv.Advance(time.Hour)
-	equal(t, rdb.Get(ctx, "session").Err() == redis.Nil, true)
+	equal(t, rdb.Exists(ctx, "session").Val(), 0)
 }
 
 func ExampleStart() {

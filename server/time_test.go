@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -48,7 +49,7 @@ func TestTimeFlowsInsideSynctest(t *testing.T) {
 		check(t, srv.WaitSubscribed(ctx, 1))
 		check(t, rdb.Set(ctx, "session", "v", 72*time.Hour).Err())
 
-		equal(t, rdb.BLPop(ctx, time.Hour, "jobs").Err() == redis.Nil, true)
+		equal(t, errors.Is(rdb.BLPop(ctx, time.Hour, "jobs").Err(), redis.Nil), true)
 		equal(t, time.Since(start), time.Hour)
 
 		srv.Advance(70 * time.Hour)

@@ -117,7 +117,7 @@ func TestUnlockSparesAnothersLock(t *testing.T) {
 					if mutex.TryLockContext(ctx) != nil {
 						return nil
 					}
-					if valid, _ := mutex.ValidContext(ctx); !valid && time.Now().Before(mutex.Until()) {
+					if rdb.Get(ctx, mutex.Name()).Val() != mutex.Value() && time.Now().Before(mutex.Until()) {
 						return errors.New("the lock went before its time")
 					}
 					return nil

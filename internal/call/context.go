@@ -32,6 +32,8 @@ type Context struct {
 	Origin  Origin
 	Rerun   bool  // the command blocked earlier, and one of its keys has changed
 	Wait    *Wait // set by Block
+	// Untracked is set by a handler whose arguments are so wrong that Redis finds no key in them to track.
+	Untracked bool
 }
 
 // Now is the time of the command in Unix milliseconds. It stands still in a transaction or script.

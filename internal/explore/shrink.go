@@ -87,7 +87,8 @@ func (k *shrinker) attempt(plan Schedule) bool {
 	var taken Schedule
 	err := k.subject.Play(func(run Run) error {
 		var move Move
-		for ok := true; len(taken) <= len(k.best); {
+		var ok bool
+		for len(taken) <= len(k.best) {
 			for len(plan) > 0 && !offered(run, plan[0]) {
 				plan = plan[1:]
 			}

@@ -130,8 +130,12 @@ func (s *Session) script(ctx context.Context) (script script) {
 				break
 			}
 			for j, was := range history[i].events {
+				came := is.events[j].Reply
+				if came == nil || was.Reply.Equal(*came) {
+					continue
+				}
 				// A replay allows for the ticks that a slow machine adds to a time to live.
-				if came := is.events[j].Reply; came != nil && !was.Reply.Equal(*came) && !(other.slow && countsDown(was) && agree(was.answers, was.queued, *was.Reply, *came)) {
+				if allowed := other.slow && countsDown(was) && agree(was.answers, was.queued, *was.Reply, *came); !allowed {
 					shown[i][j].Reply = new(widen(*shown[i][j].Reply, *came))
 				}
 			}

@@ -53,6 +53,8 @@ func TestSound(t *testing.T) {
 		"SET k v EX 100; EXPIRE k 200 GT":    true,
 		"SET k v EX 100; EXPIRE k 100 GT":    false,
 		"SET k v px 1":                       false,
+		"MSETEX 1 k v EXAT 1000000000":       false,
+		"MSETEX 1 k v EXAT 4102444800":       true,
 		"SETRANGE k 50 a":                    true,
 		"SETRANGE k 2147483647 a":            false,
 		"SETBIT k 9223372036854775807 1":     true,

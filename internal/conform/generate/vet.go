@@ -14,7 +14,8 @@ const (
 	Margin = 30 * time.Second
 	margin = float64(Margin / time.Millisecond)
 
-	briefWait = 5 // milliseconds
+	briefWait = 5    // milliseconds
+	farFuture = 4e12 // in Unix milliseconds
 
 	// Sizes between these two would be honoured, at great cost. Larger ones are refused.
 	affordable = 10_000
@@ -136,6 +137,11 @@ func (v *vetter) admitTimes(name string, args []string) bool {
 		idleTimes = append(numberAt(args, 4, 1), after(args, "IDLE", 1, 1)...)
 	case "XPENDING", "XREADGROUP":
 		idleTimes = append(after(args, "IDLE", 1, 1), after(args, "CLAIM", 1, 1)...)
+	case "MSETEX": // it stores keys whose date has passed, and they expire at a moment of Redis's choosing
+		dates := slices.Concat(after(args, "EXAT", 1, 1000), after(args, "PXAT", 1, 1))
+		if slices.ContainsFunc(dates, func(date float64) bool { return date > 0 && date < farFuture }) {
+			return false
+		}
 	case "XCFGSET":
 		idleTimes = after(args, "IDMP-DURATION", 1, 1000)
 	}

@@ -106,7 +106,7 @@ func (m *imager) stack(stack *lua.LState, innermost bool) {
 		function, parent := hidden[*vm.Function](frame, "Fn"), frame.Elem().FieldByName("Parent")
 		switch {
 		case parent.IsNil(): // the machine's own bottom frame
-		case function.IsG && !(top && innermost) && !slices.Contains(m.transparent, vm.Value(function)):
+		case function.IsG && (!top || !innermost) && !slices.Contains(m.transparent, vm.Value(function)):
 			m.room = -1
 		default:
 			m.value(function)

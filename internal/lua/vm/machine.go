@@ -39,7 +39,7 @@ type Machine struct {
 // New makes a machine with no globals.
 func New() *Machine {
 	m := &Machine{}
-	m.meter.machine = m
+	m.machine = m
 	stack := m.newStack()
 	m.shared, m.idle = stack.G, []*lua.LState{stack}
 	for _, example := range []Value{Nil, Bool(true), Number(0), String(""), enter, &Table{}, &Coroutine{}, Null} {
