@@ -14,7 +14,7 @@ func (h host) Changed(change *keyspace.Change) {
 		if h.state.Current != nil && change.Class != keyspace.Expired && change.Class != keyspace.Evicted {
 			by = h.state.Current.ID
 		}
-		h.state.Tracking.Changed(change.Key, by, h.invalidate)
+		h.state.Tracking.Changed(change.Key, by, h.state.Scripts.Running != nil, h.invalidate)
 	}
 	h.notify(change)
 	// As in Redis, only a new key wakes those who wait for a list or sorted set. A quiet change without an event only wakes.

@@ -115,6 +115,7 @@ var breakages = []struct {
 		return args
 	}), "BRPOPLPUSH", 2},
 	{"a garbled message", "publish", when("PUBLISH", 2, func(args []string) []string { args[2] += "!"; return args }), "PUBLISH", 4},
+	{"no RESP3", "hello", when("HELLO", 1, func([]string) []string { return []string{"HELLO", "2"} }), "HELLO", 1},
 	{"a closed connection", "strlen", when("STRLEN", 1, func([]string) []string { return nil }), "STRLEN", 1},
 }
 
@@ -131,6 +132,9 @@ func TestBrokenSubjectIsCaughtAndShrunk(t *testing.T) {
 				file, err := transcript.Parse("found", []byte(d.Transcript))
 				if err != nil {
 					t.Fatalf("%v in\n%s", err, d.Transcript)
+				}
+				if strings.Contains(d.Transcript, "HELLO 3") && !strings.Contains(d.Transcript, `"modules" => (any)`) {
+					t.Errorf("only the reference has these modules:\n%s", d.Transcript)
 				}
 				return d.Command == breakage.blamed && len(file.Sessions[0].Steps) <= breakage.steps
 			})

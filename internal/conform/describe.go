@@ -117,6 +117,9 @@ func (w *scribe) reply(e event, value resp.Value) *transcript.Reply {
 	if open := judge.OpenLeaves(c, value); slices.Contains(open, true) {
 		loosen(shown, c, &open)
 	}
+	if last := len(shown.Items) - 1; generate.Name(e.Args) == "HELLO" && last > 0 {
+		shown.Items[last] = transcript.Reply{Form: transcript.Any} // the modules, of which another server may have none
+	}
 	return shown
 }
 

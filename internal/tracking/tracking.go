@@ -105,16 +105,20 @@ func (t *Table) Read(client int64, key string) {
 }
 
 // Changed notifies a key's readers, once, and keeps the change for Broadcast.
-func (t *Table) Changed(key string, by int64, notify Notify) {
+// As in Redis, NOLOOP spares a client its script's changes only outside BCAST.
+func (t *Table) Changed(key string, by int64, inScript bool, notify Notify) {
 	if t.clients == nil {
 		return
+	}
+	t.forget(key, by, notify)
+	if inScript {
+		by = 0
 	}
 	for prefix, b := range t.prefixes {
 		if strings.HasPrefix(key, prefix) {
 			b.changes[strings.Clone(key)], t.pending = by, true
 		}
 	}
-	t.forget(key, by, notify)
 }
 
 // Trim invalidates keys until no more than a limit are tracked. A limit of 0 is none.
