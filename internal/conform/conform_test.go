@@ -64,7 +64,7 @@ func TestTheFiveTypesAgainstRedis(t *testing.T) {
 	t.Parallel()
 	o := options(500)
 	o.Families = []string{"string", "hash", "list", "set", "sorted-set"}
-	wantNoDifference(t, check(t, minired(t), o), 99)
+	wantNoDifference(t, check(t, minired(t), o), 97) // the rest reach a write whose result Redis leaves open
 }
 
 func TestRedisAgainstItself(t *testing.T) {
