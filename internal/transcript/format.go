@@ -150,8 +150,10 @@ func (p *printer) unquoted(reply Reply, label, quotedLabel string) string {
 	line := strings.TrimRight(label+reply.Text, " ")
 	trimmed := strings.TrimLeft(line, " ")
 	back, rest, err := parseLeaf(trimmed+" =>", true) // it may be a map's key
-	if err == nil && rest == " =>" && back.Equal(reply) && isPrintable(line) && classify(trimmed) == replyLine &&
-		!curlyString.MatchString(trimmed) && !indexPrefix.MatchString(trimmed) && !strings.HasPrefix(trimmed, "=>") && !isLayout(trimmed) {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(reply.Text, " "))
+	opens := first == '(' || unicode.Is(unicode.Quotation_Mark, first) // a label or a string, however the line goes on
+	if err == nil && !opens && rest == " =>" && back.Equal(reply) && isPrintable(line) && classify(trimmed) == replyLine &&
+		!indexPrefix.MatchString(trimmed) && !strings.HasPrefix(trimmed, "=>") && !isLayout(trimmed) {
 		return line
 	}
 	return quotedLabel + resp.Quote(reply.Text)

@@ -26,7 +26,7 @@ func checkRoundTrip(t *testing.T, steps []Step) {
 
 var awkward = []string{
 	"", " ", "OK", "OK  x", "a b", "#", "a # b", "//", "<id>", "“x”", "é", "\u00a0", "\xff\x00", "a\nb", "> GET k", "w<", "@advance 1s", "(nil)", "1) a", "2# a",
-	`"q"`, "'", `\`, "a => b", "=>", "-- x --", "```", "(1.02s)", "$ ls", "exit", "5", "(blocked)", "(any)", "  x ", "redis", "mysql", "\x1b[2J", "(integer) x",
+	`"q"`, "'", `\`, "a => b", "=>", "-- x --", "```", "(1.02s)", "$ ls", "exit", "5", "(blocked)", "(any)", "  x ", "redis", "mysql", "\x1b[2J", "(integer) x", ` "0`, "”", "(integer",
 }
 
 func randomValue(random *rand.Rand, depth int) resp.Value {
