@@ -2,7 +2,6 @@ package commands
 
 import (
 	"math"
-	"strings"
 
 	"github.com/minired/minired/internal/call"
 	"github.com/minired/minired/internal/keyspace"
@@ -107,7 +106,7 @@ func hashStrayArgument(arg string, options []call.Option) error {
 			return option.Take(nil)
 		}
 	}
-	return call.Errorf("unknown argument: %s", strings.TrimRight(call.CString(arg), "\r\n"))
+	return call.Errorf("unknown argument: %s", call.CString(arg))
 }
 
 func parseHashExpire(c *call.Context) (fields []string, condition string, err error) {

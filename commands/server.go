@@ -125,9 +125,6 @@ func shutdown(c *call.Context) error {
 	case save && !force:
 		return c.Server.Engine.Lacks("SHUTDOWN SAVE")
 	}
-	if script := c.Server.Scripts.Running; script != nil {
-		script.Killed = true
-	}
 	c.Server.Engine.Shutdown()
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/minired/minired/internal/explore/story/storytest"
+	"github.com/minired/minired/internal/replay/replaytest"
 )
 
 func with(use func(ctx context.Context, rdb *redis.Client) error) Func {
@@ -170,7 +170,7 @@ var verdictCases = map[string]struct {
 
 func TestVerdicts(t *testing.T) {
 	transcripts := map[string]string{}
-	defer t.Run("on real Redis", func(t *testing.T) { storytest.Replay(t, transcripts) })
+	defer replaytest.Texts(t, transcripts)
 	for name, c := range verdictCases {
 		t.Run(name, func(t *testing.T) {
 			result := Run(t, c.Scenario)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strconv"
 
 	"golang.org/x/term"
@@ -107,13 +106,7 @@ func (c classroom) ReadLine(ctx context.Context, session *sandbox.Session, promp
 }
 
 func (c classroom) Type(ctx context.Context, session *sandbox.Session, line string) sandbox.Result {
-	if !c.terminal.piped {
-		var stop func()
-		ctx, stop = signal.NotifyContext(ctx, os.Interrupt)
-		defer stop()
-	}
-	session.Style = c.Style()
-	result := session.Type(ctx, line)
+	result := c.terminal.carryOut(ctx, session, line)
 	if result.Clear {
 		c.terminal.show(sandbox.Result{Clear: true})
 	}

@@ -86,7 +86,8 @@ func converse(ctx context.Context, terminal *terminal, session *sandbox.Session)
 		} else if err != nil {
 			return statusBadInput, err
 		}
-		if terminal.run(ctx, session, line).Quit {
+		result := terminal.carryOut(ctx, session, line)
+		if terminal.show(result); result.Quit {
 			break
 		}
 	}

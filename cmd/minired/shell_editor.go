@@ -27,8 +27,6 @@ const (
 	rowUp       = "\x1b[A"
 )
 
-var colorCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
-
 // An editor reads a line with history, completion and hints.
 type editor struct {
 	shell   *readline.Shell
@@ -164,7 +162,7 @@ func (e *editor) read(ctx context.Context, session *sandbox.Session, prompt, new
 			setAlarm()
 		}
 		text := prompt()
-		e.promptWidth = uniseg.StringWidth(colorCode.ReplaceAllString(text, ""))
+		e.promptWidth = sandbox.PaintedWidth(text)
 		return text
 	})
 	for {

@@ -171,17 +171,15 @@ func scanLines(ctx context.Context, in io.Reader, input chan<- reading) {
 	}
 }
 
-// run carries out a line and shows the result. Ctrl-C meanwhile stops and undoes it.
-func (t *terminal) run(ctx context.Context, session *sandbox.Session, line string) sandbox.Result {
+// carryOut gives the session a line. Ctrl-C meanwhile stops and undoes it.
+func (t *terminal) carryOut(ctx context.Context, session *sandbox.Session, line string) sandbox.Result {
 	if !t.piped {
 		var stop func()
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt)
 		defer stop()
 	}
 	session.Style = t.style()
-	result := session.Type(ctx, line)
-	t.show(result)
-	return result
+	return session.Type(ctx, line)
 }
 
 // show keeps advice out of piped output, which holds what redis-cli would print.

@@ -13,7 +13,7 @@ import (
 	"github.com/go-redsync/redsync/v4/redis/goredis/v9"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/minired/minired/internal/explore/story/storytest"
+	"github.com/minired/minired/internal/replay/replaytest"
 	"github.com/minired/minired/verify"
 )
 
@@ -87,7 +87,7 @@ func TestWorkThatOutlastsTheLockLosesAnUpdate(t *testing.T) {
 	scenario := deposits(false, redsync.WithTries(1))
 	scenario.Expire = true
 	result := wantViolation(t, scenario, "expired: lock", "20 were paid in, and the balance is 10")
-	t.Run("on real Redis", func(t *testing.T) { storytest.Replay(t, map[string]string{"overrun": result.Transcript}) })
+	replaytest.Texts(t, map[string]string{"overrun": result.Transcript})
 }
 
 func TestPatientClientOutwaitsADeadHolder(t *testing.T) {

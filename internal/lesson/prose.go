@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/minired/minired/internal/sandbox"
 )
 
@@ -20,14 +18,13 @@ var (
 	listItem = regexp.MustCompile(`^(?:[-*•]|\d{1,2}[.)]) `)
 	// Wide spaces and joiners are a part of ordinary writing in many scripts.
 	notSpacing = regexp.MustCompile(`[^\p{Zs}\x{200c}\x{200d}]+`)
-	colorCode  = regexp.MustCompile("\x1b\\[[0-9;]*m")
 )
 
 // rowsOf counts a line that is wider than the screen as several.
 func (t *teacher) rowsOf(text string) (rows int) {
 	columns := cmp.Or(t.terminal.Style().Width, widestProse)
-	for line := range strings.Lines(colorCode.ReplaceAllString(text, "")) {
-		rows += 1 + max(uniseg.StringWidth(line)-1, 0)/columns
+	for line := range strings.Lines(text) {
+		rows += 1 + max(sandbox.PaintedWidth(line)-1, 0)/columns
 	}
 	return rows
 }
@@ -40,11 +37,7 @@ func (t *teacher) wrap(text string) string {
 
 // paint sets one paragraph in a tone.
 func (t *teacher) paint(tone sandbox.Tone, text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(t.wrap(text)) {
-		out.WriteString(t.terminal.Style().Paint(tone, strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return out.String()
+	return t.terminal.Style().PaintLines(tone, t.wrap(text))
 }
 
 // prose sets text off with an empty line above and below.

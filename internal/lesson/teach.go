@@ -261,7 +261,7 @@ func spell(step transcript.Step) string {
 		if strings.Contains(arg, `"`) && !strings.Contains(arg, "'") && !strings.HasSuffix(arg, `\`) && sandbox.Escape(arg) == arg {
 			words[i] = "'" + arg + "'"
 		} else {
-			words[i] = transcript.Join([]string{"_", arg})[len("_ "):]
+			words[i] = transcript.Argument(arg)
 		}
 	}
 	return transcript.ClientName(step.Client) + "> " + strings.Join(words, " ")

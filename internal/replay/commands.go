@@ -50,8 +50,8 @@ func isBlocking(args []string) bool {
 	return at > 0
 }
 
-// blockingTimeout is 0 for a command that may wait for ever.
-func blockingTimeout(args []string) time.Duration {
+// BlockingTimeout is how long a command may block, or 0 if it may do so for ever or not at all.
+func BlockingTimeout(args []string) time.Duration {
 	at, unit := timeoutArgument(args)
 	if at <= 0 || at >= len(args) {
 		return 0
@@ -66,7 +66,7 @@ func blockingTimeout(args []string) time.Duration {
 // setsDeadline reports whether a slow machine can change what follows the step.
 func setsDeadline(step transcript.Step) bool {
 	name := commandName(step.Args)
-	return step.Action == transcript.Advance || blockingTimeout(step.Args) > 0 || hasWord(step.Args, "EX", "PX") ||
+	return step.Action == transcript.Advance || BlockingTimeout(step.Args) > 0 || hasWord(step.Args, "EX", "PX") ||
 		strings.Contains(name, "EXPIRE") || strings.HasSuffix(name, "SETEX") || isOneOf(step.Args, "EVAL", "EVALSHA", "FCALL", "RESTORE")
 }
 

@@ -98,7 +98,7 @@ func (x exchange) inner(i int) exchange {
 
 func (x exchange) loosen(shown reply) reply {
 	if len(x.queued) == 0 || len(x.queued) != len(shown.Items) {
-		return loosen(x.args, shown)
+		return Loosen(x.args, shown)
 	}
 	shown.Items = slices.Clone(shown.Items)
 	for i, item := range shown.Items {
@@ -120,7 +120,7 @@ func (p *player) compare(x exchange, want, got reply) reply {
 		return want
 	}
 	p.bindings.aliasID(x.args, want, got, p.waited)
-	loose := loosen(x.args, want)
+	loose := Loosen(x.args, want)
 	got = allowTicks(x.args, loose, got, x.behind, x.ahead)
 	got = p.bindings.inWantedOrder(x.args, x.unordered || isRandom(x.args) && len(x.args) < 4, loose, got)
 	if got = p.bindings.reconcile(loose, got); got.Equal(loose) {

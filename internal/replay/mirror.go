@@ -9,9 +9,6 @@ import (
 	"github.com/minired/minired/internal/transcript"
 )
 
-// BlockingTimeout is how long a command may block, or 0 if it may do so for ever or not at all.
-func BlockingTimeout(args []string) time.Duration { return blockingTimeout(args) }
-
 // A Mirror plays a session on a real server while it is still being typed, with the refusals and allowances of a replay.
 type Mirror struct{ player *player }
 
@@ -60,6 +57,3 @@ func (m *Mirror) Play(ctx context.Context, steps []transcript.Step, lag time.Dur
 	}
 	return echoes, more, nil
 }
-
-// Loosen puts placeholders where a command's reply is not the same twice, as Record does.
-func Loosen(args []string, shown transcript.Reply) transcript.Reply { return loosen(args, shown) }

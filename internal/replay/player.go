@@ -211,7 +211,7 @@ func (p *player) confirmBlocked(c *client, since time.Time) bool {
 	confirmed = confirmed && c.stillBlocked()
 	if c.blocked = was || confirmed; confirmed && !was {
 		c.deadline = 0
-		if timeout := blockingTimeout(c.owed[0]); timeout > 0 {
+		if timeout := BlockingTimeout(c.owed[0]); timeout > 0 {
 			c.deadline = p.waited + timeout
 		}
 	}

@@ -18,8 +18,8 @@ var unstableFields = map[string][]string{
 	"ACL":   {"age-seconds", "client-info", "timestamp-created", "timestamp-last-updated"},
 }
 
-// loosen puts placeholders where the command's reply is not the same twice, unless the author has placed some.
-func loosen(args []string, shown reply) reply {
+// Loosen puts placeholders where the command's reply is not the same twice, unless the author has placed some.
+func Loosen(args []string, shown transcript.Reply) transcript.Reply {
 	if shown.HasPlaceholder() || shown.Form == transcript.Error || shown.Form == transcript.Nil || shown.Form.IsAbsence() ||
 		shown.Form == transcript.Text && shown.Text == "QUEUED" {
 		return shown

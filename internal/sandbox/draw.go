@@ -39,7 +39,7 @@ func (s *Session) Draw(pattern string) string {
 	}
 	for _, c := range s.stage.clients {
 		if doing := c.doing(state.Now); doing != "" {
-			out.WriteString(s.paintLines(Yellow, s.Style.Wrap("", c.title()+" "+doing)))
+			out.WriteString(s.Style.PaintLines(Yellow, s.Style.Wrap("", c.title()+" "+doing)))
 		}
 	}
 	return out.String()
@@ -84,7 +84,7 @@ func (s *Session) drawKeys(out *strings.Builder, keys []Key, now time.Time) {
 		out.WriteString("\n")
 	}
 	if more := len(keys) - len(shown); more > 0 {
-		out.WriteString(s.paintLines(Dim, style.Wrap("", fmt.Sprintf("… and %d more; @keys PATTERN draws some of them", more))))
+		out.WriteString(s.Style.PaintLines(Dim, style.Wrap("", fmt.Sprintf("… and %d more; @keys PATTERN draws some of them", more))))
 	}
 }
 

@@ -101,7 +101,7 @@ func (s *Session) describe(command *call.Command) string {
 		out.WriteString(s.Style.Wrap("  ", "Complexity: "+command.Cost))
 	}
 	if command.Group != call.FixtureGroup {
-		out.WriteString(s.paintLines(Dim, s.Style.Wrap("  ", "Since Redis "+command.Since+". See also: help @"+command.Group)))
+		out.WriteString(s.Style.PaintLines(Dim, s.Style.Wrap("  ", "Since Redis "+command.Since+". See also: help @"+command.Group)))
 	}
 	return out.String()
 }

@@ -71,7 +71,7 @@ func (s *Session) mark(ctx context.Context, client, line string) {
 // confirm answers a mark that has no output of its own, if someone is there to wonder.
 func (s *Session) confirm(text string) {
 	if !s.Piped {
-		s.say(s.paintLines(Dim, s.Style.Wrap("", text)))
+		s.say(s.Style.PaintLines(Dim, s.Style.Wrap("", text)))
 	}
 }
 

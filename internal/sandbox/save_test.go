@@ -10,34 +10,11 @@ import (
 	"time"
 
 	"github.com/minired/minired/internal/replay"
+	"github.com/minired/minired/internal/replay/replaytest"
 	"github.com/minired/minired/internal/target"
 	"github.com/minired/minired/internal/target/targettest"
 	"github.com/minired/minired/internal/transcript"
 )
-
-// replays checks transcripts on minired, and then on real Redis too.
-func replays(t *testing.T, files ...*transcript.File) {
-	on := func(t *testing.T, against string) {
-		runner, err := replay.New(t.Context(), replay.Options{Against: against})
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer runner.Close()
-		results, err := runner.Replay(t.Context(), files)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, result := range results {
-			if result.Differs() || result.Minired.Checked == 0 || len(result.Real.Skipped) > 0 {
-				var report strings.Builder
-				runner.Report(&report, []replay.Result{result})
-				t.Errorf("%s\n%s", &report, result.File.Update(nil))
-			}
-		}
-	}
-	t.Run("minired", func(t *testing.T) { on(t, "none") })
-	t.Run("redis", func(t *testing.T) { on(t, targettest.Redis(t).Where) })
-}
 
 func saved(t *testing.T, name string, seed uint64, lines []string) *transcript.File {
 	s := newSession(t, Options{Seed: seed, Flowing: true, Start: time.Now()})
@@ -71,7 +48,7 @@ func TestSavedSessionsReplay(t *testing.T) {
 	} {
 		files = append(files, saved(t, name, 1, strings.Split(lines, "|")))
 	}
-	replays(t, files...)
+	replaytest.Files(t, files...)
 }
 
 // randomLines are a session of three clients in which chance, time and undo all have a part.
@@ -91,7 +68,7 @@ func TestRandomSessionsReplay(t *testing.T) {
 	for seed := range uint64(8) {
 		files = append(files, saved(t, fmt.Sprint("seed ", seed), seed, randomLines(seed, 40)))
 	}
-	replays(t, files...)
+	replaytest.Files(t, files...)
 }
 
 func TestSaveWritesFiles(t *testing.T) {

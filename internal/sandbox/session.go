@@ -151,7 +151,7 @@ func (s *Session) advise(text string) {
 	if s.Piped {
 		s.result.Advice += text + "\n"
 	} else {
-		s.result.Advice += s.paintLines(Cyan, s.Style.Wrap("", text))
+		s.result.Advice += s.Style.PaintLines(Cyan, s.Style.Wrap("", text))
 	}
 }
 
@@ -166,14 +166,6 @@ func (s *Session) adviseOnce(text string) {
 func (s *Session) refuse(why string) {
 	s.result.Refused = true
 	s.advise(why)
-}
-
-func (s *Session) paintLines(tone Tone, text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(text) {
-		out.WriteString(s.Style.Paint(tone, strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return out.String()
 }
 
 // command runs a command, unless its client is still blocked in another.
@@ -316,9 +308,9 @@ func (s *Session) showReply(e event, echo replay.Echo) {
 	case echo.Other != nil:
 		s.say(s.sideBySide(text, echo.Other.String()))
 	case e.Reply.Form == transcript.Error:
-		s.say(s.paintLines(Red, text))
+		s.say(s.Style.PaintLines(Red, text))
 	case e.Reply.Form.IsAbsence():
-		s.say(s.paintLines(Yellow, text))
+		s.say(s.Style.PaintLines(Yellow, text))
 	default:
 		s.say(text + "\n")
 	}

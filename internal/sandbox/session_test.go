@@ -13,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/minired/minired/internal/call"
 )
 
 var update = flag.Bool("update-screens", false, "rewrite the output in testdata and in docs/shell.md")
@@ -169,7 +171,7 @@ func TestLookingIsNoUseOfAKey(t *testing.T) {
 	typeAll(t, s, "SET k v", "@advance 50s", "@keys", "LLEN")
 	s.Complete("GET ")
 	want(t, typeAll(t, s, "OBJECT IDLETIME k"), "(integer) 50\n")
-	want(t, s.Query("GET", "k").Text, "v")
+	s.stage.engine.Inspect(func(server *call.Server) { want(t, server.Engine.Do("GET", "k").Text, "v") })
 }
 
 var colorCode = regexp.MustCompile("\x1b\\[[0-9]*m")

@@ -17,7 +17,6 @@ import (
 	"github.com/minired/minired/internal/deadline"
 	"github.com/minired/minired/internal/keyspace"
 	"github.com/minired/minired/internal/num"
-	"github.com/minired/minired/internal/resp"
 )
 
 // State is a copy of the data at one moment.
@@ -57,12 +56,6 @@ func (s *Session) State() State {
 	})
 	slices.SortFunc(state.Keys, compareKeys)
 	return state
-}
-
-// Query runs a command that only reads, on database 0, as a client that the history and the drawing leave out.
-func (s *Session) Query(args ...string) (reply resp.Value) {
-	s.stage.engine.Inspect(func(server *call.Server) { reply = server.Engine.Do(args...) })
-	return reply
 }
 
 func compareKeys(a, b Key) int {

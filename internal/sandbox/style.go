@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -37,6 +38,20 @@ func (s Style) Paint(tone Tone, text string) string {
 	}
 	return "\x1b[" + string(tone) + "m" + text + "\x1b[0m"
 }
+
+// PaintLines paints each line by itself, and ends each with a line break.
+func (s Style) PaintLines(tone Tone, text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		out.WriteString(s.Paint(tone, strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return out.String()
+}
+
+var toneCode = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// PaintedWidth is how many columns a line takes that may have tones in it.
+func PaintedWidth(line string) int { return width(toneCode.ReplaceAllString(line, "")) }
 
 func (s Style) columns() int {
 	const usual, least = 80, 20

@@ -71,14 +71,18 @@ func ClientName(name string) string {
 func Join(args []string) string {
 	words := make([]string, len(args))
 	for i, arg := range args {
-		words[i] = arg
-		if needsQuotes(arg) || i == 0 && (isLocal(arg) || repeatCount.MatchString(arg+" x")) {
+		words[i] = Argument(arg)
+		if i == 0 && (isLocal(arg) || repeatCount.MatchString(arg+" x")) {
 			words[i] = resp.Quote(arg)
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-func needsQuotes(arg string) bool {
-	return arg == "" || !isPrintable(arg) || strings.ContainsAny(arg, ` "'\“”„‘’`) || isComment(arg) || placeholder.MatchString(arg)
+// Argument spells a word that follows a command's name.
+func Argument(arg string) string {
+	if arg == "" || !isPrintable(arg) || strings.ContainsAny(arg, ` "'\“”„‘’`) || isComment(arg) || placeholder.MatchString(arg) {
+		return resp.Quote(arg)
+	}
+	return arg
 }

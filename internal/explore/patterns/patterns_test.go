@@ -11,7 +11,7 @@ import (
 
 	"github.com/minired/minired/internal/explore"
 	"github.com/minired/minired/internal/explore/stage"
-	"github.com/minired/minired/internal/explore/story/storytest"
+	"github.com/minired/minired/internal/replay/replaytest"
 )
 
 var updateDocs = flag.Bool("update-docs", false, "rewrite docs/patterns.md from the scenarios")
@@ -41,7 +41,7 @@ func TestCounterexamplesHappenOnRealRedis(t *testing.T) {
 		}
 		counterexamples[pattern.Name] = report.Story.Transcript(pattern.Name)
 	}
-	t.Run("redis", func(t *testing.T) { storytest.Replay(t, counterexamples) })
+	replaytest.Texts(t, counterexamples)
 }
 
 func TestRepairsHoldWithAndWithoutPruning(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/minired/minired/internal/explore"
 	"github.com/minired/minired/internal/explore/stage"
-	"github.com/minired/minired/internal/explore/story/storytest"
+	"github.com/minired/minired/internal/replay/replaytest"
 	"github.com/minired/minired/internal/transcript"
 )
 
@@ -58,7 +58,7 @@ func TestCases(t *testing.T) {
 			}
 		})
 	}
-	t.Run("on real Redis", func(t *testing.T) { storytest.Replay(t, counterexamples) })
+	replaytest.Texts(t, counterexamples)
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

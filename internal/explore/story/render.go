@@ -182,8 +182,7 @@ func briefCommand(args []string) string {
 		if len(arg) > longestWord {
 			arg = strings.Join(strings.Fields(arg), " ")
 		}
-		// Behind another word, so that it is not quoted as a command's name would be.
-		words[i] = briefText(arg, func(text string) string { return transcript.Join([]string{"_", text})[len("_ "):] })
+		words[i] = briefText(arg, transcript.Argument)
 	}
 	return strings.Join(words, " ")
 }
