@@ -28,7 +28,7 @@ const (
 func (r rehearsal) play(ctx context.Context, history []record) []record {
 	stage := newStage(r.seed, r.start)
 	defer stage.engine.Close()
-	defer context.AfterFunc(ctx, stage.engine.Close)()
+	defer context.AfterFunc(ctx, stage.interrupt)()
 	played := slices.Clone(history)
 	ids := streamIDs{map[string]string{}, map[string]string{}}
 	for i, record := range history {

@@ -214,8 +214,7 @@ func (s *Session) run(ctx context.Context, step transcript.Step, idle bool) []ev
 	if s.Changes {
 		before = s.State()
 	}
-	// Closing the engine is the one way to stop a script that has written, so the session is then built again.
-	stop := context.AfterFunc(ctx, s.stage.engine.Close)
+	stop := context.AfterFunc(ctx, s.stage.interrupt)
 	events := s.stage.perform(step)
 	if !stop() {
 		s.recoverFromInterrupt(ctx)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/minired/minired/engine"
@@ -24,6 +25,9 @@ type stage struct {
 
 	lacked   bool // the last step asked for something that minired does not implement
 	shutDown bool
+
+	// looking is held while a step reads its clients, since an interrupt changes them from another goroutine.
+	looking sync.Mutex
 }
 
 // An event is a step as it went.
@@ -95,16 +99,32 @@ func (s *stage) forget(c *client) {
 	s.clients = slices.DeleteFunc(s.clients, func(other *client) bool { return other == c })
 }
 
+// interrupt closes the engine, which is the one way to stop a script that has written. Any goroutine may call it.
+func (s *stage) interrupt() {
+	s.looking.Lock()
+	defer s.looking.Unlock()
+	s.engine.Close()
+}
+
+// interruptibly is for a call of the engine in which a script may run.
+func (s *stage) interruptibly(call func()) {
+	s.looking.Unlock()
+	defer s.looking.Lock()
+	call()
+}
+
 // perform runs a step. It returns the step as it went, and then all that it made arrive.
 func (s *stage) perform(step transcript.Step) []event {
+	s.looking.Lock()
+	defer s.looking.Unlock()
 	s.lacked = false
 	events := []event{{Step: transcript.Step{Action: step.Action, Client: step.Client, Args: step.Args, Wait: step.Wait, Comment: step.Comment}}}
 	switch c := s.find(step.Client); step.Action {
 	case transcript.Advance:
-		events[0].onEdge = s.advance(step.Wait)
+		s.interruptibly(func() { events[0].onEdge = s.advance(step.Wait) })
 	case transcript.Disconnect:
 		if c != nil {
-			c.conn.Close()
+			s.interruptibly(c.conn.Close)
 			s.forget(c)
 		}
 	case transcript.Command:
@@ -143,7 +163,7 @@ func (c *client) send(command event) []event {
 		}
 	}
 	c.waitsIn, c.since = command.Args, c.stage.engine.Now()
-	c.conn.Write(resp.AppendCommand(nil, command.Args...))
+	c.stage.interruptibly(func() { c.conn.Write(resp.AppendCommand(nil, command.Args...)) })
 	arrived := c.receive()
 	switch {
 	case len(arrived) > 0 && arrived[0].answers != nil:
